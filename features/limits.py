@@ -1,0 +1,13 @@
+"""The stated limits on input. Past one, qrvet refuses quickly and names it."""
+
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_JPEG_PIXELS = 210_000_000  # a JPEG can be read scaled down
+MAX_PIXELS = 64_000_000
+MAX_PAGES = 200
+MAX_NESTING = 5
+MAX_DECODE_SECONDS = 30
+MAX_DECODE_BYTES = 1536 * 1024 * 1024
+MAX_PAYLOAD_BYTES = 32 * 1024
+MAX_BATCH = 10_000
+MAX_LINKS = 100
+MAX_WRAPPERS = 10

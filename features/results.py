@@ -1,0 +1,128 @@
+"""The answers that the library, the command line and HTTP all give. Their fields are the JSON's."""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+# From worst to mildest.
+Verdict = Literal[
+    "malicious", "suspicious", "unreadable", "unknown-destination", "no-known-risk", "not-a-link", "no-code"
+]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+WARNINGS: frozenset[Verdict] = frozenset({"malicious", "suspicious"})
+
+Kind = Literal[
+    "url", "wifi", "contact", "bookmark", "sms", "phone", "email", "geo", "calendar", "otp", "payment", "product",
+    "app", "text",
+]  # fmt: skip
+
+Params = dict[str, str | int | float]
+Point = tuple[int, int]
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """Pick the gravest verdict.
+
+    >>> worst(["no-known-risk", "suspicious", "unknown-destination"])
+    'suspicious'
+    """
+    return min(verdicts, key=VERDICTS.index)
+
+
+class Reason(Struct, frozen=True, gc=False):
+    """Why: a stable code, its parameters, and a sentence made of both."""
+
+    code: str
+    params: Params
+    text: str
+
+
+class Field(Struct, frozen=True, gc=False):
+    """A part of a payload, such as a network's name or who gets paid."""
+
+    name: str
+    value: str
+    secret: bool = False
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One test on a link's way down the tree."""
+
+    attribute: str
+    test: str  # as the tree prints it, such as "dots > 3"
+    value: float | str | None  # the link's own; null where it has none
+    score: float  # the share of malicious training rows among those that also passed this test
+    reason: Reason  # the test in a person's words
+
+
+class Link(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A web address found in a payload. `features` and `path` come with `explain`."""
+
+    url: str
+    host: str  # ASCII
+    domain: str  # the registrable domain, or the IP address
+    verdict: Verdict
+    score: float | None
+    reasons: tuple[Reason, ...]
+    features: dict[str, float | str | None] | None = None
+    path: tuple[Step, ...] | None = None
+
+
+class Result(Struct, frozen=True, gc=False):
+    """The judgement of one payload."""
+
+    payload: str
+    kind: Kind
+    verdict: Verdict
+    score: float | None  # the tree's estimate for the highest link; rules and lists leave it alone
+    fields: tuple[Field, ...]
+    reasons: tuple[Reason, ...]
+    links: tuple[Link, ...]  # first the one that a browser would open
+    model: str
+
+
+class Code(Result, frozen=True, gc=False, omit_defaults=True):
+    """A result, and where in a file its code was found."""
+
+    where: str  # such as "page 2"; empty in a plain picture
+    corners: tuple[Point, ...]  # in the picture as a person sees it
+    hex: str | None = None  # the exact bytes of a binary payload
+
+
+class Report(Struct, frozen=True, gc=False):
+    """The judgement of one file."""
+
+    file: str
+    verdict: Verdict
+    complete: bool
+    problems: tuple[Reason, ...]  # what was not read
+    reasons: tuple[Reason, ...]  # remarks on the codes together; they do not change the verdict
+    codes: tuple[Code, ...]
+
+
+class Error(Struct, frozen=True, gc=False):
+    code: str
+    detail: str
+
+
+class Failure(Struct, frozen=True, gc=False, omit_defaults=True):
+    """Stands in a batch, a list or a folder for an item that could not be judged."""
+
+    error: Error
+    file: str | None = None
+
+
+class QrvetError(Exception):
+    """A fault in what qrvet was given. `code` is stable; `detail` names the cause and, if it can, the remedy."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+    def as_failure(self, file: str | None = None) -> Failure:
+        return Failure(Error(self.code, self.detail), file)
