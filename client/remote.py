@@ -1,0 +1,198 @@
+"""The Python client of the HTTP API."""
+
+from collections.abc import Iterable, Iterator
+from http import HTTPStatus
+from pathlib import Path
+from typing import Literal, Self, TypeVar
+
+import msgspec
+import urllib3
+from msgspec import Raw, Struct
+from msgspec.json import encode
+from msgspec.structs import replace
+from urllib3.exceptions import HTTPError, MaxRetryError, NewConnectionError
+from urllib3.exceptions import TimeoutError as NoAnswerInTime
+
+from ..features.limits import MAX_BATCH, MAX_FILE_BYTES
+from ..features.results import Error, Failure, QrvetError, Report, Result
+
+BATCH_BYTES = 1_000_000  # passes a proxy with nginx's default limit on bodies
+LONGEST_WAIT_SECONDS = 120
+PASSING_FAULTS = (429, 502, 503, 504)
+FAULTS_OF_THE_INPUT = (400, 413, 415, 422)
+Answer = TypeVar("Answer")
+
+
+class ServiceError(QrvetError):
+    """The service could not be reached or would not work: the next input would fare no better."""
+
+
+class StoredReport(Struct, frozen=True):
+    """A report of a wrong verdict, as the service keeps it for its operator."""
+
+    id: int
+    url: str
+    label: Literal["malicious", "benign"]
+    status: str
+    created: str
+
+
+class _Batch(Struct):
+    results: list[Raw]
+
+
+class Client:
+    """Gives the same objects as `Checker` and `scan`, from a service. Threads may share one.
+
+    `timeout` is the seconds to wait for each answer. A failed connection, and an answer of 429, 502, 503 or 504,
+    is tried again up to `retries` times, after the pause that `Retry-After` asks for.
+    """
+
+    def __init__(
+        self, url: str, *, key: str | None = None, language: str = "en", timeout: float = 60, retries: int = 3
+    ) -> None:
+        if not url.lower().startswith(("http://", "https://")):
+            raise ServiceError("bad-server", f"The service's address must start with http:// or https://: {url}")
+        self.url = url.rstrip("/")
+        self._headers = {"Accept-Language": language}
+        if key:
+            self._headers["Authorization"] = f"Bearer {key.strip()}"
+        self._pool = urllib3.PoolManager(timeout=timeout, maxsize=8)
+        self._retry = urllib3.Retry(
+            total=retries,
+            other=0,  # such as a bad certificate, which no waiting mends
+            allowed_methods=None,
+            status_forcelist=PASSING_FAULTS,
+            backoff_factor=0.25,
+            retry_after_max=LONGEST_WAIT_SECONDS,
+            raise_on_status=False,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pool.clear()
+
+    def check(self, text: str, explain: bool = False) -> Result:
+        return self._post("/v1/check", encode({"url": _scalars(text), "explain": explain}), Result)
+
+    def check_many(self, texts: Iterable[str], explain: bool = False) -> list[Result | Failure]:
+        """Give one answer a text, in order, however long the list."""
+        if isinstance(texts, str):
+            raise TypeError("check_many takes a list of texts; for one, use check")
+        return [answer for batch in _batches(map(_scalars, texts)) for answer in self._check_batch(batch, explain)]
+
+    def scan(self, source: str | Path | bytes, *, name: str | None = None, explain: bool = False) -> Report:
+        """Upload a file, by its path or its content. Its name stays on this machine."""
+        content = source if isinstance(source, bytes) else _read(source)
+        if len(content) > MAX_FILE_BYTES:
+            raise QrvetError("file-too-large", f"The file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
+        route = "/v1/scan?explain=true" if explain else "/v1/scan"
+        report = self._post(route, content, Report, content_type="application/octet-stream")
+        return replace(report, file=name or (report.file if isinstance(source, bytes) else str(source)))
+
+    def scan_many(self, paths: Iterable[str | Path], *, explain: bool = False) -> Iterator[Report | Failure]:
+        for path in paths:
+            try:
+                yield self.scan(path, explain=explain)
+            except ServiceError:
+                raise
+            except QrvetError as error:
+                yield error.as_failure(str(path))
+
+    def report(self, url: str, label: Literal["malicious", "benign"]) -> StoredReport:
+        """Tell the operator what a link really is. The service stores the link."""
+        # A request that was sent but not answered may have been stored, so it is not sent again.
+        body = encode({"url": _scalars(url), "label": label})
+        return self._post("/v1/reports", body, StoredReport, retry=self._retry.new(read=0))
+
+    def _check_batch(self, texts: list[str], explain: bool) -> list[Result | Failure]:
+        try:
+            answers = self._post("/v1/check/batch", encode({"urls": texts, "explain": explain}), _Batch).results
+        except QrvetError as error:
+            if isinstance(error, ServiceError) or len(texts) > 1:
+                raise
+            return [error.as_failure()]
+        if len(answers) != len(texts):
+            raise ServiceError("bad-answer", f"{self.url} gave {len(answers)} answers for {len(texts)} texts.")
+        return [self._decode_item(answer) for answer in answers]
+
+    def _decode_item(self, answer: Raw) -> Result | Failure:
+        try:
+            return self._decode(answer, Result)
+        except ServiceError:
+            return self._decode(answer, Failure)
+
+    def _post(
+        self,
+        route: str,
+        body: bytes,
+        answer_type: type[Answer],
+        content_type: str = "application/json",
+        retry: urllib3.Retry | None = None,
+    ) -> Answer:
+        headers = self._headers | {"Content-Type": content_type}
+        try:
+            response = self._pool.request(
+                "POST", self.url + route, body=body, headers=headers, retries=retry or self._retry, redirect=False
+            )
+        except HTTPError as error:
+            raise self._unreachable(error) from error
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise self._refusal(response)
+        return self._decode(response.data, answer_type)
+
+    def _decode(self, content: bytes | Raw, answer_type: type[Answer]) -> Answer:
+        try:
+            return msgspec.json.decode(content, type=answer_type)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise ServiceError("bad-answer", f"{self.url} did not answer as qrvet does: {error}") from error
+
+    def _unreachable(self, error: HTTPError) -> ServiceError:
+        cause = error.reason if isinstance(error, MaxRetryError) else error
+        if isinstance(cause, NewConnectionError):  # urllib3 counts it among the time-outs
+            cause = cause.__cause__
+        elif isinstance(cause, NoAnswerInTime):
+            return ServiceError("timed-out", f"{self.url} did not answer in time.")
+        return ServiceError("unreachable", f"Cannot reach {self.url}: {cause}")
+
+    def _refusal(self, response: urllib3.BaseHTTPResponse) -> QrvetError:
+        try:
+            problem = self._decode(response.data, Error)
+        except ServiceError:  # a proxy's own page
+            moved = f" It points to {target}." if (target := response.headers.get("Location")) else ""
+            problem = Error(
+                f"http-{response.status}", f"{self.url} answered {response.status} {response.reason}.{moved}"
+            )
+        return (QrvetError if response.status in FAULTS_OF_THE_INPUT else ServiceError)(problem.code, problem.detail)
+
+
+def _scalars(text: str) -> str:
+    """Replace lone surrogates, which UTF-8 cannot carry, as the judge itself would."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        cost = len(encode(text)) + 1
+        if batch and (len(batch) == MAX_BATCH or size + cost > BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += cost
+    if batch:
+        yield batch
+
+
+def _read(path: str | Path) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise QrvetError("cannot-read-file", f"Cannot read the file: {error.strerror}.") from error
