@@ -1,0 +1,1 @@
+"""Which links a text holds, and what their hosts are."""

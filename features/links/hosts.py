@@ -1,0 +1,120 @@
+"""The roles of well-known hosts: shorteners, wrappers and platforms. data/hosts.toml explains its own patterns."""
+
+import tomllib
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from ..address import Address
+
+HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
+
+# Bits, since a host can have several roles. Plain integers are many times quicker than an enum.Flag.
+SHORTENER, DYNAMIC_CODE, REDIRECTOR, WRAPPER, BUSINESS, OPEN, NAMED_PAGES, TENANT = (1 << bit for bit in range(8))
+HIDES_DESTINATION = SHORTENER | DYNAMIC_CODE | REDIRECTOR
+PLATFORM = BUSINESS | OPEN | NAMED_PAGES
+_SECTIONS = {
+    "shorteners": SHORTENER,
+    "dynamic-codes": DYNAMIC_CODE,
+    "redirectors": REDIRECTOR,
+    "business-platforms": BUSINESS,
+    "open-platforms": OPEN,
+    "named-pages": NAMED_PAGES,
+}
+# Countries' suffixes that are sold to the whole world, so that a famous name under one is often not its owner's.
+_OPEN_COUNTRIES = frozenset(
+    "ac ai cc cf cm co cx ga gd gg gq im io la ly me ml om pw sh so st su tk to tv vc ws".split()
+)
+
+
+def is_home_suffix(suffix: str) -> bool:
+    """Tell whether a firm's name under this suffix is most likely the firm itself.
+
+    >>> [is_home_suffix(suffix) for suffix in ("com", "co.uk", "com.co", "cc", "top")]
+    [True, True, True, False, False]
+    """
+    return suffix == "com" or (len(suffix.rpartition(".")[2]) == 2 and suffix not in _OPEN_COUNTRIES)
+
+
+class Hosts:
+    def __init__(self, *tables: dict[str, Any]) -> None:
+        """Join tables in the form of hosts.toml. Raise ValueError where one has another form."""
+        # A host pattern's entries: the start of the path, the role, and how a wrapper holds its target.
+        self._entries: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
+        for table in tables:
+            for section, content in table.items():
+                self._add_section(section, content)
+        # All that a listed host's registrable domain can be. Most links are dismissed by one look here.
+        self._endings: set[str] = set()
+        for pattern in self._entries:
+            while "." in pattern:
+                self._endings.add(pattern)
+                pattern = pattern.partition(".")[2]
+        self._worldwide = {pattern.split(".")[-2] for pattern in self._entries if pattern.endswith(".*")}
+
+    @classmethod
+    def from_toml(cls, text: str) -> Self:
+        return cls(tomllib.loads(text))
+
+    def _add_section(self, section: str, content: Any) -> None:
+        if section == "wrappers" and isinstance(content, dict):
+            entries = [(pattern, WRAPPER, str(packing)) for pattern, packing in content.items()]
+        elif section in _SECTIONS and isinstance(content, str | list):
+            patterns = content.split() if isinstance(content, str) else map(str, content)
+            entries = [(pattern, _SECTIONS[section], "") for pattern in patterns]
+        else:
+            raise ValueError(f"{section!r} is neither a list named {', '.join(_SECTIONS)}, nor the table wrappers")
+        for pattern, role, packing in entries:
+            host, slash, path = pattern.lower().rpartition("://")[2].removeprefix("www.").partition("/")
+            if role & PLATFORM and host.startswith("*."):
+                role |= TENANT
+            self._entries[host].append((slash + path, role, packing))
+
+    def look_up(self, address: Address) -> tuple[int, str]:
+        """Give the bits of a link's roles and, for a wrapper, how it holds its target.
+
+        TENANT means that a stranger chose the host's first labels.
+        """
+        worldwide = address.name in self._worldwide
+        if not (address.domain in self._endings or address.hosted or worldwide):
+            return 0, ""
+        host = address.host.removeprefix("www.")
+        patterns = [host]
+        if worldwide and not address.hosted and is_home_suffix(address.suffix):
+            patterns.append(host.removesuffix(address.suffix) + "*")
+        ending = ""
+        for label in host.split(".")[:0:-1]:
+            ending = f".{label}{ending}"
+            if "*" + ending in self._entries:
+                patterns.append("*" + ending)
+            elif ending.count(".") > 1 and ending[1:] not in self._endings:
+                break
+        roles, packing = OPEN | TENANT if address.hosted else 0, ""
+        for pattern in patterns:
+            for start, role, its_packing in self._entries.get(pattern, ()):
+                if not start or address.path.lower().startswith(start):
+                    roles |= role
+                    packing = its_packing or packing
+        if address.path == "/" and not address.query and not address.fragment and host in self._entries:
+            return roles & PLATFORM, ""  # the service's own home page
+        return roles, packing
+
+    def is_shortener(self, address: Address) -> bool:
+        """A shortener, a dynamic-QR service or a click counter: the link does not show where it ends."""
+        return bool(self.look_up(address)[0] & HIDES_DESTINATION)
+
+    def is_wrapper(self, address: Address) -> bool:
+        return bool(self.look_up(address)[0] & WRAPPER)
+
+    def is_business_platform(self, address: Address) -> bool:
+        return bool(self.look_up(address)[0] & BUSINESS)
+
+    def is_open_platform(self, address: Address) -> bool:
+        """Anyone can publish here, be it a business platform or not."""
+        return bool(self.look_up(address)[0] & PLATFORM)
+
+
+@cache
+def shipped_hosts() -> Hosts:
+    return Hosts.from_toml(HOSTS_FILE.read_text("utf-8"))
