@@ -1,0 +1,1 @@
+"""Block and allow lists: their entries, and the snapshot file that checks read."""
