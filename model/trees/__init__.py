@@ -1,0 +1,1 @@
+"""Decision-tree learners for any table. They know nothing of URLs."""

@@ -1,0 +1,243 @@
+"""A grown tree as flat arrays, and prediction from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from ...features.results import QrvetError
+from .ranges import owners, ranges
+from .splits import EACH_VALUE, GROUPS, LEAF, ONE_VALUE, SPREAD, THRESHOLD, Splits
+from .table import Attribute
+from .tolerance import EPSILON, majority
+
+FEW_ROWS = 48  # below this, plain Python walks faster than NumPy starts
+ROWS_AT_ONCE = 8192
+STEPS_BETWEEN_CHECKS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Splits):
+    """Nodes in breadth-first order: the root is 0, parents come before children, and siblings are adjacent.
+
+    Each array has an item a node. `kind`, `attribute`, `threshold` and `child_count` are described in `Splits`.
+    Rows to predict are a (rows, attributes) float matrix: a nominal value is its index, and NaN is missing.
+    """
+
+    class_weights: np.ndarray  # (nodes, classes), of the training rows; fractional below a missing value
+    attributes: tuple[Attribute, ...]
+    target: Attribute
+
+    @staticmethod
+    def of(splits: Splits, class_weights: np.ndarray, attributes: Sequence[Attribute], target: Attribute) -> "Tree":
+        return Tree(*(getattr(splits, field.name) for field in fields(Splits)), class_weights, (*attributes,), target)
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    @cached_property
+    def first_child(self) -> np.ndarray:
+        return 1 + np.cumsum(self.child_count) - self.child_count
+
+    @cached_property
+    def parent(self) -> np.ndarray:
+        """-1 for the root."""
+        return np.concatenate([[-1], owners(self.child_count)])
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        return self.class_weights.sum(axis=1)
+
+    @cached_property
+    def answering(self) -> np.ndarray:
+        """The node whose classes answer for each: itself, or its parent if no training row came to it."""
+        return np.where(self.weight < EPSILON, np.maximum(self.parent, 0), np.arange(len(self)))
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """(nodes, classes): the answer for a row that ends at each node."""
+        return (self.class_weights / np.maximum(self.weight, EPSILON)[:, None])[self.answering]
+
+    @cached_property
+    def label(self) -> np.ndarray:
+        """The class that each node gives."""
+        return majority(self.class_weights)[self.answering]
+
+    def children(self, node: int) -> range:
+        return range(self.first_child[node], self.first_child[node] + self.child_count[node])
+
+    def levels(self) -> list[slice]:
+        """List the nodes at each depth, the root's first."""
+        levels = [slice(0, 1)]
+        while (start := levels[-1].stop) < len(self):
+            levels.append(slice(start, start + int(self.child_count[levels[-1]].sum())))
+        return levels
+
+    def leaves(self, rows: np.ndarray) -> np.ndarray:
+        """Find the node where each row ends.
+
+        That is a leaf, or else a node whose tested value the row lacks, or whose branch for it no training row took.
+        """
+        if len(rows) < FEW_ROWS:
+            return np.array([self._walk(row) for row in rows.tolist()], np.intp)
+        return self._descend(np.ascontiguousarray(rows), np.arange(len(rows)), np.zeros(len(rows), np.intp))
+
+    def path(self, row: np.ndarray) -> list[int]:
+        """List the nodes from the root to where the row ends."""
+        nodes = [self._walk(row.tolist())]
+        while nodes[-1]:
+            nodes.append(int(self.parent[nodes[-1]]))
+        return nodes[::-1]
+
+    def distributions(self, rows: np.ndarray) -> np.ndarray:
+        """Give (rows, classes) probabilities. A row that lacks a tested value takes every branch in part."""
+        ends = self.leaves(rows)
+        answers = self.probabilities[ends]
+        if self.child_count[ends].any():
+            undecided = np.flatnonzero(self.child_count[ends])
+            answers[undecided] = self._blend(rows[undecided], ends[undecided])
+        return answers
+
+    def _blend(self, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        answers = np.zeros((len(rows), self.class_weights.shape[1]))
+        pending = [(np.arange(len(rows)), nodes, np.ones(len(rows)))]
+        while pending:
+            which, nodes, shares = pending.pop()
+            if len(which) > ROWS_AT_ONCE:  # parts multiply at each missing value, so finish some before making more
+                pending += zip(*(np.array_split(array, 2) for array in (which, nodes, shares)), strict=True)
+                continue
+            nodes = self._descend(rows, which, nodes)
+            lacking = (self.kind[nodes] != LEAF) & np.isnan(rows[which, self.attribute[nodes]])
+            np.add.at(answers, which[~lacking], shares[~lacking, None] * self.probabilities[nodes[~lacking]])
+            which, nodes, shares = which[lacking], nodes[lacking], shares[lacking]
+            children = ranges(self.first_child[nodes], self.child_count[nodes])
+            filled = self.weight[children] >= EPSILON
+            source, children = owners(self.child_count[nodes])[filled], children[filled]
+            if len(children):
+                pending.append((which[source], children, (shares / self.weight[nodes])[source] * self.weight[children]))
+        return answers
+
+    @cached_property
+    def _steps(self) -> list[tuple[int, int, float, int]]:
+        columns = (self.kind, self.attribute, self.threshold, self.first_child)
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def _walk(self, row: list[float]) -> int:
+        steps = self._steps
+        node = 0
+        while True:
+            kind, attribute, threshold, first = steps[node]
+            if not kind:
+                return self.answering.item(node)
+            value = row[attribute]
+            if value != value:
+                if self.missing_branch.item(node) == SPREAD:
+                    return node
+                node = first + self.missing_branch.item(node)
+            elif kind == THRESHOLD:
+                node = first + 1 if value > threshold else first
+            elif kind == EACH_VALUE:
+                node = first + int(value)
+            elif kind == ONE_VALUE:
+                node = first + (value != threshold)
+            else:
+                node = first + self.routes.item(int(threshold + value))
+
+    @cached_property
+    def _looped(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each node's attribute, threshold and first child, such that a leaf leads to itself."""
+        leaf = self.kind == LEAF
+        first = np.where(leaf, np.arange(len(self)), self.first_child)
+        return np.where(leaf, 0, self.attribute), np.where(leaf, np.inf, self.threshold), first
+
+    @cached_property
+    def _numeric(self) -> bool:
+        return bool(self.kind.max() <= THRESHOLD)
+
+    def _descend(self, rows: np.ndarray, which: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        """Move the rows numbered in `which` from `nodes` down to where they end."""
+        ends = nodes.copy()
+        if len(self) == 1:
+            return ends
+        attribute, threshold, first = self._looped
+        cells = rows.reshape(-1)
+        for start in range(0, len(which), ROWS_AT_ONCE):
+            moving = np.arange(start, min(start + ROWS_AT_ONCE, len(which)))
+            offsets, at = which[moving] * rows.shape[1], nodes[moving]
+            while len(moving):
+                before = at
+                for _ in range(STEPS_BETWEEN_CHECKS):
+                    before = at
+                    values = cells.take(offsets + attribute.take(at))
+                    if self._numeric and not np.isnan(values.min()):
+                        at = first.take(at) + (values > threshold.take(at))
+                    else:
+                        branches = self.branches(at, values)
+                        at = np.where(
+                            (branches == SPREAD) | (self.kind.take(at) == LEAF), at, first.take(at) + branches
+                        )
+                ends[moving] = at
+                going = np.flatnonzero((at != before) & (self.kind.take(at) != LEAF))
+                moving, offsets, at = moving[going], offsets[going], at[going]
+        return self.answering.take(ends)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Give all that `from_arrays` needs, as arrays of plain numbers."""
+        schema = np.frombuffer(msgspec.json.encode([*self.attributes, self.target]), np.uint8)
+        return {name: getattr(self, name).astype(dtype) for name, dtype in _STORED.items()} | {"schema": schema}
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "Tree":
+        """Rebuild a tree, refusing arrays that do not make one."""
+        try:
+            *attributes, target = msgspec.json.decode(arrays["schema"].tobytes(), type=list[Attribute])
+            stored = {
+                name: arrays[name].astype(np.float64 if dtype == "<f8" else np.intp, casting="safe")
+                for name, dtype in _STORED.items()
+            }
+            tree = Tree(**stored, attributes=tuple(attributes), target=target)
+            if _is_sound(tree):
+                return tree
+        except (KeyError, IndexError, TypeError, ValueError, msgspec.DecodeError):
+            pass
+        raise QrvetError("damaged-model", "The model's tree is damaged: its arrays do not fit together.")
+
+
+_STORED = {
+    "kind": "<i1",
+    "attribute": "<i4",
+    "threshold": "<f8",
+    "child_count": "<i4",
+    "missing_branch": "<i4",
+    "routes": "<i4",
+    "class_weights": "<f8",
+}
+
+
+def _is_sound(tree: Tree) -> bool:
+    per_node = (tree.kind, tree.attribute, tree.threshold, tree.child_count, tree.missing_branch)
+    if any(array.shape != (len(tree),) for array in per_node) or tree.routes.ndim != 1:
+        return False
+    if tree.class_weights.shape != (len(tree), len(tree.target.values or ())):
+        return False
+    value_count = np.array([len(attribute.values or ()) for attribute in tree.attributes] + [0])[tree.attribute]
+    indexed = (tree.threshold >= 0) & (tree.threshold == np.floor(tree.threshold)) & (value_count > 0)
+    fitting = {
+        LEAF: tree.child_count == 0,
+        THRESHOLD: (tree.child_count == 2) & (value_count == 0) & ~np.isnan(tree.threshold),
+        EACH_VALUE: (tree.child_count == value_count) & (value_count > 0),
+        ONE_VALUE: (tree.child_count == 2) & indexed & (tree.threshold < value_count),
+        GROUPS: (tree.child_count > 0) & indexed & (tree.threshold + value_count <= len(tree.routes)),
+    }
+    sound = np.select([tree.kind == kind for kind in fitting], list(fitting.values()), False)
+    sound &= np.where(tree.kind == LEAF, tree.attribute == -1, tree.attribute >= 0)
+    sound &= (tree.attribute < len(tree.attributes)) & (tree.first_child > np.arange(len(tree)))
+    sound &= (tree.missing_branch >= SPREAD) & (tree.missing_branch < tree.child_count)
+    sound &= (np.isfinite(tree.class_weights) & (tree.class_weights >= 0)).all(axis=1)
+    if not sound.all() or tree.child_count.sum() != len(tree) - 1 or tree.weight[0] <= 0:
+        return False
+    grouped = tree.kind == GROUPS
+    routes = tree.routes[ranges(tree.threshold[grouped].astype(np.intp), value_count[grouped])]
+    return bool(((routes >= 0) & (routes < np.repeat(tree.child_count[grouped], value_count[grouped]))).all())
