@@ -1,0 +1,55 @@
+"""What a file turns out to hold. Each format's reader is a generator of these."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from PIL.Image import Image
+
+from ....features.limits import MAX_PAGES
+from ..messages import Problem
+
+# A step into a file: a name, or a numbered part such as ("page", 2).
+Step = str | tuple[str, int]
+
+
+class Unread(Exception):
+    """Raised where reading cannot go on, and yielded where it can. `code` names a sentence in files.toml."""
+
+    def __init__(self, code: str, step: Step | None = None, **params: str | int) -> None:
+        super().__init__(code)
+        self.code = code
+        self.step = step
+        self.params = params
+
+    def problem(self) -> Problem:
+        return Problem(self.code, {**self.params})
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Something to look at, in grey."""
+
+    grey: Image
+    step: Step | None = None
+    size: tuple[float, float] | None = None  # what corners are measured in, if not `grey`'s pixels; before turning
+    orientation: int = 1  # EXIF's: how to turn it to be as a person sees it
+    finer: Callable[[], Image] | None = None  # the same in more pixels, at a cost
+    other_views: Sequence[Callable[[], Image]] = field(default=())  # the same, such as on another background
+    repeats: bool = False  # it may show again the codes of the pictures before it in the same file
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """A file inside a file."""
+
+    step: Step | None
+    content: bytes
+    nested: bool = True  # false for a part of the file itself, such as a mail's body, which is no deeper
+    repeats: bool = False  # as for a picture
+
+
+Content = Iterator[Picture | Enclosure | Unread]
+
+
+def too_many_pages() -> Unread:
+    return Unread("too-many-pages", limit=MAX_PAGES)

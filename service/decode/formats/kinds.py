@@ -1,0 +1,67 @@
+"""Tells a file's kind by its content, and finds its reader. A reader's libraries are loaded when it is first used."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+
+from .content import Content, Unread
+
+# Possessive, so that no pattern backtracks.
+XML_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s++|<\?[^>]*+>|<!--(?>.*?-->)|<!DOCTYPE\s++svg[^>\[]*+(?:\[(?>.*?\]\s*+>)|>))*+"
+MAIL_HEADER = rb"[!-9;-~]++[ \t]*+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+"
+KNOWN_MAIL_HEADER = rb"(?:from|received|return-path|mime-version|content-type|message-id|subject|delivered-to):"
+HTML_TAG = rb"<(?:!doctype\s++html|html|head|body|table|div|img|pre|p|span|style|br|center|script|meta|a)[\s>/]"
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    module: str
+    signature: bytes  # a pattern that the start of the file matches
+
+    def read(self, content: bytes) -> Content:
+        return import_module(f".{self.module}", __package__).read(content)
+
+
+TEXT = Kind("TXT", "text", rb"\xff\xfe|\xfe\xff|[^\x00-\x08\x0e-\x19\x1c-\x1f]{1,4096}+(?:\Z|(?<=.{4096}))")
+KINDS = (
+    Kind("JPEG", "pictures", rb"\xff\xd8\xff"),
+    Kind("PNG", "pictures", rb"\x89PNG\r\n"),
+    Kind("GIF", "pictures", rb"GIF8[79]a"),
+    Kind("WebP", "pictures", rb"RIFF....WEBP"),
+    Kind("TIFF", "pictures", rb"II[*+]\x00|MM\x00[*+]"),
+    Kind("BMP", "pictures", rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\x00\x00\x00"),
+    Kind("ICO", "pictures", rb"\x00\x00\x01\x00[\x01-\x20]\x00"),
+    Kind("JPEG 2000", "pictures", rb"\x00\x00\x00\x0cjP  |\xff\x4f\xff\x51"),
+    Kind("PNM", "pictures", rb"P[1-6]\s++(?:#[^\n]*+\s++)*+\d++\s++\d"),
+    Kind("AVIF", "pictures", rb"....ftyp(?:....){0,8}avi[fs]"),
+    Kind("HEIC", "heic", rb"....ftyp(?:hei[cxms]|hev[cxms]|m[is]f1)"),
+    Kind("ZIP", "archives", rb"PK(?:\x03\x04|\x05\x06)"),
+    Kind("gzip", "compressed", rb"\x1f\x8b\x08"),
+    Kind("OLE", "outlook", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
+    Kind("EMF", "metafiles", rb"\x01\x00\x00\x00.{36} EMF"),
+    Kind("WMF", "metafiles", rb"\xd7\xcd\xc6\x9a|[\x01\x02]\x00\x09\x00\x00[\x01\x03]"),
+    Kind("RTF", "rich_text", rb"\{\\rtf"),
+    Kind("SVG", "svg", XML_PROLOGUE + rb"<(?:\w++:)?svg[\s>]"),
+    Kind(
+        "EML",
+        "mail",
+        rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\n]*+\n)?(?:(?!%b)%b)*+%b"
+        % (KNOWN_MAIL_HEADER, MAIL_HEADER, KNOWN_MAIL_HEADER),
+    ),
+    Kind("PDF", "pdf", rb".{0,1024}?%PDF-\d"),  # viewers allow that much before the header
+    Kind("HTML", "html.page", rb"(?i)[^\x00]{0,4096}?" + HTML_TAG),
+    TEXT,
+)
+
+
+def kind_of(content: bytes) -> Kind:
+    """Raise Unread for content of no known kind.
+
+    >>> kind_of(b"%PDF-1.7").label
+    'PDF'
+    """
+    for kind in KINDS:
+        if re.match(kind.signature, content, re.DOTALL):
+            return kind
+    raise Unread("unsupported-file")

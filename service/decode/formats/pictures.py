@@ -1,0 +1,111 @@
+"""Raster pictures: every frame, as grey."""
+
+import io
+import itertools
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PIL import ExifTags, Image
+
+from ....features.limits import MAX_JPEG_PIXELS, MAX_PAGES, MAX_PIXELS
+from .content import Content, Picture, Unread, too_many_pages
+
+# Never EPS or WMF, for which Pillow runs other programs.
+FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "ICO", "JPEG2000", "PPM", "AVIF"]
+FIRST_LOOK_PIXELS = 1_500_000  # a JPEG is first loaded at the smallest scale that has this many
+SMALLEST_CODE = 7  # the height of the flattest rMQR symbol
+
+# The limits here are qrvet's own, and are checked before anything is loaded.
+Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+
+
+def read(content: bytes, formats: list[str] = FORMATS) -> Content:
+    image = open_picture(content, formats)
+    if image.format in ("JPEG", "MPO"):  # an MPO's other frames are previews and depth maps
+        yield _photo(image, content)
+        return
+    paged = image.format in ("TIFF", "HEIF")
+    several = getattr(image, "is_animated", False)
+    for index in itertools.count():
+        try:
+            image.seek(index)
+        except EOFError:
+            return
+        if index == MAX_PAGES:
+            raise too_many_pages()
+        step = ("page" if paged else "frame", index + 1) if several else None
+        check_size(*image.size)
+        picture = replace(as_picture(image), step=step, orientation=_orientation(image), repeats=several and not paged)
+        if not several:
+            del image  # its colours take four times the memory of the grey
+        yield picture
+        if not several:
+            return
+
+
+def open_picture(content: bytes, formats: list[str] = FORMATS) -> Image.Image:
+    """Read the header alone, and refuse a picture that is too large."""
+    try:
+        image = Image.open(io.BytesIO(content), formats=formats)
+    except Image.DecompressionBombError:
+        raise _too_large(MAX_JPEG_PIXELS if content.startswith(b"\xff\xd8") else MAX_PIXELS) from None
+    # A progressive JPEG is held whole while it is read, at whatever scale.
+    scalable = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
+    check_size(*image.size, limit=MAX_JPEG_PIXELS if scalable else MAX_PIXELS)
+    return image
+
+
+def check_size(width: int, height: int, limit: int = MAX_PIXELS) -> None:
+    if width * height > limit:
+        raise _too_large(limit)
+
+
+def _too_large(limit: int) -> Unread:
+    return Unread("picture-too-large", megapixels=limit // 1_000_000)
+
+
+def _orientation(image: Image.Image) -> int:
+    orientation = image.getexif().get(ExifTags.Base.Orientation)
+    return orientation if isinstance(orientation, int) else 1
+
+
+def _photo(image: Image.Image, content: bytes) -> Picture:
+    width, height = image.size
+    first = next((shrink for shrink in (8, 4, 2) if width * height >= FIRST_LOOK_PIXELS * shrink**2), 1)
+    finest = max(first // 2, 1) if width * height > MAX_PIXELS else 1
+
+    def load(shrink: int) -> Image.Image:
+        jpeg = open_picture(content)
+        jpeg.draft("L", (max(width // shrink, 1), max(height // shrink, 1)))
+        jpeg.load()
+        return jpeg if jpeg.mode == "L" else jpeg.convert("L")
+
+    finer = (lambda: load(min(finest, 2))) if finest < first else None
+    return Picture(load(first), size=image.size, orientation=_orientation(image), finer=finer)
+
+
+def as_picture(image: Image.Image) -> Picture:
+    """Make any mode grey. A code with a transparent background may be dark or light, so it is put on both."""
+    if image.mode.startswith(("I", "F")):
+        return Picture(_eight_bits(image))
+    if not image.has_transparency_data:
+        return Picture(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
+    coloured = image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
+    grey, alpha = coloured.convert("L"), coloured.getchannel("A")
+    if alpha.getextrema() == (255, 255):
+        return Picture(grey)
+
+    def on(shade: int) -> Callable[[], Image.Image]:
+        return lambda: Image.composite(grey, Image.new("L", grey.size, shade), alpha)
+
+    return Picture(on(255)(), other_views=[on(0)])
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0, neginf=0)
+    values -= values.min()
+    values *= 255 / (values.max() or 1)
+    return Image.fromarray(values.astype(np.uint8))

@@ -1,0 +1,60 @@
+"""What passes between the caller and a decoder process: length-prefixed frames on a pair of pipes.
+
+The caller sends a file's name and its content. The decoder answers with each finding as it is made, so that what was
+read before a crash is kept, and then with `Done`.
+"""
+
+from typing import IO
+
+from msgspec import Struct
+
+from ...features.results import Params, Point
+
+LENGTH_BYTES = 4
+
+
+class Ready(Struct, frozen=True, tag=True):
+    """A decoder's first message."""
+
+    has_zbar: bool
+
+
+class Sighting(Struct, frozen=True, tag=True):
+    """A code that was read."""
+
+    text: str
+    hex: str | None
+    where: str
+    corners: tuple[Point, ...]
+
+
+class Problem(Struct, frozen=True, tag=True):
+    """Something that was not read. `code` and `params` make a reason."""
+
+    code: str
+    params: Params
+
+
+class Done(Struct, frozen=True, tag=True):
+    refusal: Problem | None  # why the file could not be opened at all
+    spent: bool  # the process may hold much memory now, and should be replaced
+
+
+Message = Ready | Sighting | Problem | Done
+
+
+def write_frames(pipe: IO[bytes], *frames: bytes) -> None:
+    for frame in frames:
+        pipe.write(len(frame).to_bytes(LENGTH_BYTES))
+        pipe.write(frame)
+    pipe.flush()
+
+
+def read_frame(pipe: IO[bytes]) -> bytes:
+    """Raise EOFError if the other process has gone."""
+    header = pipe.read(LENGTH_BYTES)
+    length = int.from_bytes(header)
+    frame = pipe.read(length)
+    if len(header) < LENGTH_BYTES or len(frame) < length:
+        raise EOFError
+    return frame

@@ -1,0 +1,81 @@
+"""Reads a symbol's structured-append header from its grid of modules, since zxing-cpp does not pass it on."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from .layout import data_positions
+from .symbol import Part
+
+STRUCTURED_APPEND = 0b0011
+BYTE_MODE = 0b0100
+HEADER_CODEWORDS = 3
+# ISO/IEC 18004, table 10: where each mask flips a module, by row and column.
+MASKS: tuple[Callable[[np.ndarray, np.ndarray], np.ndarray], ...] = (
+    lambda i, j: (i + j) % 2,
+    lambda i, j: i % 2,
+    lambda i, j: j % 3,
+    lambda i, j: (i + j) % 3,
+    lambda i, j: (i // 2 + j // 3) % 2,
+    lambda i, j: i * j % 2 + i * j % 3,
+    lambda i, j: (i * j % 2 + i * j % 3) % 2,
+    lambda i, j: ((i + j) % 2 + i * j % 3) % 2,
+)
+LEVEL_BITS = {"L": 0b01, "M": 0b00, "Q": 0b11, "H": 0b10}
+FORMAT_GENERATOR = 0b10100110111
+FORMAT_MASK = 0b101010000010010
+# The first copy of the format information, from its highest bit.
+FORMAT_ROWS = [8, 8, 8, 8, 8, 8, 8, 8, 7, 5, 4, 3, 2, 1, 0]
+FORMAT_COLUMNS = FORMAT_ROWS[::-1]
+
+
+def sequence_part(dark: np.ndarray, level: str, mask: int, flawless: bool) -> Part | None:
+    """`dark` is the grid as it was sampled: perhaps mirrored and, unless `flawless`, with wrong modules."""
+    if _format_errors(dark.T, level, mask) < _format_errors(dark, level, mask):
+        dark = dark.T
+    rows, columns = data_positions(len(dark))
+    mode = int(_codewords(dark, rows[:8], columns[:8], mask)[0]) >> 4
+    # Byte mode is three wrong bits away from structured append; other modes are one.
+    if mode == BYTE_MODE or (flawless and mode != STRUCTURED_APPEND):
+        return None
+    first, second, third = _first_block(_codewords(dark, rows, columns, mask), len(dark), level)[:HEADER_CODEWORDS]
+    if first >> 4 != STRUCTURED_APPEND:
+        return None
+    return Part(position=first & 15, total=(second >> 4) + 1, parity=(second & 15) << 4 | third >> 4)
+
+
+def _codewords(dark: np.ndarray, rows: np.ndarray, columns: np.ndarray, mask: int) -> np.ndarray:
+    return np.packbits(dark[rows, columns] ^ (MASKS[mask](rows, columns) == 0))
+
+
+def _first_block(codewords: np.ndarray, size: int, level: str) -> bytes:
+    """Undo the interleaving (section 7.6) for the first block, and correct it."""
+    from reedsolo import ReedSolomonError, RSCodec
+    from segno.consts import ECC
+
+    groups = ECC[(size - 17) // 4][LEVEL_BITS[level]]
+    blocks = sum(group.num_blocks for group in groups)
+    all_data = sum(group.num_blocks * group.num_data for group in groups)
+    data, checks = groups[0].num_data, groups[0].num_total - groups[0].num_data
+    block = codewords[::blocks][:data].tobytes() + codewords[all_data::blocks][:checks].tobytes()
+    with suppress(ReedSolomonError):
+        return bytes(RSCodec(checks).decode(block)[0])
+    return block
+
+
+def _format_errors(dark: np.ndarray, level: str, mask: int) -> int:
+    second_copy = np.concatenate([dark[:-8:-1, 8], dark[8, -8:]])
+    expected = format_bits(LEVEL_BITS[level] << 3 | mask)
+    return min(np.count_nonzero(copy != expected) for copy in (dark[FORMAT_ROWS, FORMAT_COLUMNS], second_copy))
+
+
+@cache
+def format_bits(information: int) -> np.ndarray:
+    """Extend five bits to the fifteen of a BCH code word (annex C)."""
+    remainder = information << 10
+    while remainder.bit_length() > 10:
+        remainder ^= FORMAT_GENERATOR << (remainder.bit_length() - 11)
+    word = (information << 10 | remainder) ^ FORMAT_MASK
+    return np.array([word >> shift & 1 for shift in range(14, -1, -1)], bool)

@@ -1,0 +1,57 @@
+"""Reading with zxing-cpp."""
+
+import numpy as np
+import zxingcpp
+from zxingcpp import Barcode, BarcodeFormat, Binarizer, TextMode
+
+from .header import sequence_part
+from .symbol import Symbol
+
+QR_FORMATS = zxingcpp.barcode_formats_from_str("QRCode,MicroQRCode,RMQRCode")
+MODEL_1 = "]Q0"
+BINARY_ECI = b"\\000899"
+
+
+def read_picture(grey: np.ndarray, *, inverted_too: bool = False, downscale: bool = False) -> list[Symbol]:
+    found = zxingcpp.read_barcodes(
+        grey, QR_FORMATS, try_rotate=False, try_downscale=downscale, try_invert=inverted_too, text_mode=TextMode.Plain
+    )
+    return [_symbol(barcode) for barcode in found]
+
+
+def read_grid(dark: np.ndarray) -> Symbol | None:
+    """Decode a grid of modules whose fixed patterns are whole. The corners are the grid's own."""
+    barcode = _read_pure(dark, TextMode.Plain)
+    return _symbol(barcode) if barcode else None
+
+
+def _read_pure(dark: np.ndarray, text_mode: TextMode) -> Barcode | None:
+    picture = np.full((2 * dark.shape[0] + 8, 2 * dark.shape[1] + 8), 255, np.uint8)
+    picture[4:-4, 4:-4][dark.repeat(2, 0).repeat(2, 1)] = 0
+    return zxingcpp.read_barcode(
+        picture, QR_FORMATS, False, False, False, text_mode, Binarizer.FixedThreshold, is_pure=True
+    )
+
+
+def _symbol(barcode: Barcode) -> Symbol:
+    at = barcode.position
+    corners = np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)], float)
+    dark = np.asarray(barcode.to_image(add_quiet_zones=False)) == 0
+    part, extra = None, barcode.extra
+    if barcode.symbology == BarcodeFormat.QRCode and barcode.symbology_identifier != MODEL_1 and _is_full_size(dark):
+        part = sequence_part(dark, extra["ECLevel"], extra["DataMask"], flawless=extra.get("UEC") == 1)
+    return Symbol(barcode.bytes, corners, _declared_text(barcode, dark), part, dark.shape[1])
+
+
+def _is_full_size(dark: np.ndarray) -> bool:
+    return dark.shape[0] == dark.shape[1] >= 21
+
+
+def _declared_text(barcode: Barcode, dark: np.ndarray) -> str | None:
+    """zxing-cpp's text is a guess unless the symbol has an ECI, and only its HexECI mode tells which."""
+    if barcode.text.encode() == barcode.bytes:
+        return None
+    again = _read_pure(dark, TextMode.HexECI)
+    transmitted = bytes.fromhex(again.text) if again else b""
+    has_eci = transmitted[2:3] in (b"2", b"4", b"6")  # ISO/IEC 18004, annex F
+    return barcode.text if has_eci and BINARY_ECI not in transmitted else None

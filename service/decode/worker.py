@@ -1,0 +1,82 @@
+"""A decoder process: confines itself, then reads the files that its parent sends until the parent goes."""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO
+
+import msgspec
+
+from .messages import Done, Message, Ready, read_frame, write_frames
+
+NICENESS = 10
+# After this much work the heap may be large and fragmented, and a new process costs little in comparison.
+SPENT_CPU_SECONDS = 1.5
+GRACE_SECONDS = 2
+
+
+def confine(memory: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    if sys.platform != "win32":
+        import resource
+
+        os.nice(NICENESS)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would put an upload on disk
+        with suppress(ValueError):  # macOS refuses, as does a system with a lower cap of its own
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+
+
+def set_alarm(seconds: int) -> None:
+    """The parent keeps the time. This ends a hang that outlives the parent in code that holds the GIL."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
+def listen(pipe: IO[bytes], files: SimpleQueue[tuple[str, bytes]]) -> None:
+    try:
+        while True:
+            files.put((read_frame(pipe).decode(), read_frame(pipe)))
+    finally:
+        os._exit(0)
+
+
+def serve(seconds: float, memory: int) -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not pass for an answer
+    confine(memory)
+    from .formats.content import Unread
+    from .symbols.zbar import has_zbar
+    from .walk import findings
+
+    def send(message: Message) -> None:
+        write_frames(answers, msgspec.msgpack.encode(message))
+
+    def answer(name: str, content: bytes) -> None:
+        set_alarm(math.ceil(seconds) + GRACE_SECONDS)
+        started, refusal = time.process_time(), None
+        try:
+            for finding in findings(content, name):
+                send(finding)
+        except Unread as unread:
+            refusal = unread.problem()
+        set_alarm(0)
+        send(Done(refusal, spent=time.process_time() - started > SPENT_CPU_SECONDS))
+
+    files: SimpleQueue[tuple[str, bytes]] = SimpleQueue()
+    threading.Thread(target=listen, args=(os.fdopen(os.dup(0), "rb"), files), daemon=True).start()
+    send(Ready(has_zbar()))
+    while True:
+        answer(*files.get())
+
+
+if __name__ == "__main__":
+    try:
+        serve(float(sys.argv[1]), int(sys.argv[2]))
+    finally:
+        os._exit(1)  # an orderly shutdown would wait for the listener's pipe
