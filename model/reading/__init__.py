@@ -1,0 +1,1 @@
+"""All reading of users' files of rows: tables, labelled lists and feeds."""
