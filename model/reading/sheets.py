@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -41,6 +41,7 @@ class Sheet:
     rows: Callable[[], Iterator[Row]]  # from the top each time
     keyed: bool = False  # the first row holds JSON's keys, and is not a row of the file
     trims_rows: bool = False  # empty cells at the end of a row are left out, as in a workbook
+    ends_its_line: Callable[[], bool] = lambda: True  # false of text that stops in the middle of one
 
     @cached_property
     def head(self) -> list[Row]:
@@ -63,7 +64,8 @@ def sheets_of(content: Content) -> list[Sheet]:
         return _workbook_sheets(content)
     if is_json(content):
         return [Sheet(content.name, partial(_json_rows, content), keyed=True)]
-    return [Sheet(content.name, partial(_delimited_rows, content, find_separator(content.head) or "\t"))]
+    rows = partial(_delimited_rows, content, find_separator(content.head) or "\t")
+    return [Sheet(content.name, rows, ends_its_line=lambda: deque(content.lines(), 1)[0].endswith(("\n", "\r")))]
 
 
 def plain(text: str) -> str:

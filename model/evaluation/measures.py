@@ -1,0 +1,71 @@
+"""How well scores tell malicious rows from benign ones. `malicious` is a boolean array beside `scores`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+def threshold_at(benign_scores: np.ndarray, false_alarms: float) -> float:
+    """Give the lowest score that at most this share of benign rows exceed. Warn above it, not at it.
+
+    >>> threshold_at(np.arange(100.0), 0.02)
+    97.0
+    """
+    allowed = min(int(false_alarms * len(benign_scores) + 1e-9), len(benign_scores) - 1)
+    place = len(benign_scores) - 1 - allowed
+    return float(np.partition(benign_scores, place)[place])
+
+
+def caught_at(scores: np.ndarray, malicious: np.ndarray, false_alarms: float) -> float:
+    """Give the share of malicious rows caught at that rate of false alarms. Rows tied at the threshold are missed."""
+    return float(np.mean(scores[malicious] > threshold_at(scores[~malicious], false_alarms)))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """How many rows of each class score at least each threshold, from the highest down. It starts at none."""
+
+    thresholds: np.ndarray
+    caught: np.ndarray
+    false_alarms: np.ndarray
+
+    @property
+    def catch_rate(self) -> np.ndarray:
+        return self.caught / self.caught[-1]
+
+    @property
+    def false_alarm_rate(self) -> np.ndarray:
+        return self.false_alarms / self.false_alarms[-1]
+
+    @property
+    def precision(self) -> np.ndarray:
+        warned = self.caught + self.false_alarms
+        return np.divide(self.caught, warned, out=np.ones(len(warned)), where=warned > 0)
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.catch_rate) @ self.precision[1:])
+
+
+def curve(scores: np.ndarray, malicious: np.ndarray) -> Curve:
+    negated, level = np.unique(-scores, return_inverse=True)
+    caught, alarms = (np.bincount(level[rows], minlength=len(negated)).cumsum() for rows in (malicious, ~malicious))
+    return Curve(np.r_[np.inf, -negated], np.r_[0, caught], np.r_[0, alarms])
+
+
+def auc(scores: np.ndarray, malicious: np.ndarray) -> float:
+    """Give the chance that a malicious row outscores a benign one, a tie counting half.
+
+    >>> auc(np.array([0.1, 0.5, 0.5, 0.9]), np.array([False, False, True, True]))
+    0.875
+    """
+    points = curve(scores, malicious)
+    return float(np.trapezoid(points.catch_rate, points.false_alarm_rate))
+
+
+def calibration(scores: np.ndarray, malicious: np.ndarray, bins: int = 10) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each band of scores that has rows, give their mean score, their malicious share and their number."""
+    band = np.minimum((scores * bins).astype(int), bins - 1)
+    rows, total, bad = (np.bincount(band, weights, bins) for weights in (None, scores, malicious))
+    used = rows > 0
+    return total[used] / rows[used], bad[used] / rows[used], rows[used]

@@ -1,0 +1,183 @@
+"""Block lists as they are downloaded: URLhaus, PhishTank, OpenPhish, hosts files, Adblock lists, or a link a line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from ...features.results import QrvetError
+from .account import Account
+from .labels import WORDS, spell
+from .links import WEB_SCHEMES, looks_like_link, normal_link, tidy_link
+from .list_layout import ColumnChoice, ListLayout, find_layout
+from .packed import UNDECODED, Content, unpack
+from .sheets import FENCE, is_json, quoted, sheets_of
+
+Scope = Literal["url", "host", "domain"]  # that URL; that host alone; that host and its subdomains
+
+NOT_A_LINK = "with no web address"
+NOT_UTF8 = "whose address is not UTF-8"
+_HOST = re.compile(r"(?:[\w-]{1,63}+\.){1,126}[\w-]{1,63}+\.?")
+_HOSTS_LINE = re.compile(r"(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]*(?:%\w+)?)\s+([^#\s][^#]*)")
+_SINKS = {"0.0.0.0", "127.0.0.1", "::1", "::"}
+_LOCAL_NAMES = {"localhost", "localhost.localdomain", "local", "broadcasthost", "0.0.0.0"}
+_ADBLOCK_RULE = re.compile(r"(@@)?\|\|([^^]+)\^\|?(?:\$(.+))?")
+# These leave a rule covering a visit to the host. Any other may narrow it.
+_WHOLE_HOST_OPTIONS = {"important", "all", "document", "doc"}
+
+
+class Entry(Struct, frozen=True, gc=False):
+    text: str  # a link as written, perhaps with no scheme, or a host
+    scope: Scope
+    exception: bool = False  # the list vouches for it
+    first_seen: str = ""  # as written
+    offline: bool = False  # the list says that it has been taken down
+    row: int = 0
+
+
+class Feed:
+    """Iterate for the entries. A fault may come to light only at the end, so keep nothing until then."""
+
+    def __init__(self, source: Path | bytes, name: str | None = None, choice: ColumnChoice | None = None) -> None:
+        self._contents, self._choice = unpack(source, name), choice or ColumnChoice()
+        self.account = Account()
+
+    @property
+    def skipped(self) -> Counter[str]:
+        return self.account.counts
+
+    def __iter__(self) -> Iterator[Entry]:
+        for content in self._contents:
+            layouts = feed_layouts(content, self._choice)
+            if not layouts:
+                yield from line_entries(content, self.account)
+            for layout in layouts:
+                yield from self._table_entries(layout)
+
+    def _table_entries(self, layout: ListLayout) -> Iterator[Entry]:
+        name, classes = layout.sheet.name, set()
+        for rows, texts, dates, statuses, labels in layout.columns(
+            [layout.url, layout.date, layout.status, layout.label], self.account
+        ):
+            classes |= {WORDS.get(spell(label), spell(label)) for label in set(labels)}
+            if classes >= {True, False} or classes >= {"0", "1"} or classes >= {"-1", "1"}:
+                raise QrvetError("not-a-list", f"{name} labels some rows malicious and others benign. Keep one kind.")
+            for row, text, date, status in zip(rows, texts, dates, statuses, strict=True):
+                if found := _read_link(tidy_link(text), name, row, self.account):
+                    yield Entry(*found, False, date, status in ("offline", "no"), row)
+
+
+def refuse_web_page(content: Content) -> None:
+    if not content.is_workbook and re.match(r"\s*<[!?a-zA-Z]", "".join(content.head)):
+        title = re.search(r"<(?:title|h1|message)>([^<]+)", "".join(content.head), re.IGNORECASE)
+        saying = f" It says {quoted([title[1].strip()])}." if title else ""
+        raise QrvetError("not-a-list", f"{content.name} is a web page, not a list. Did its download fail?{saying}")
+
+
+def feed_layouts(content: Content, choice: ColumnChoice) -> list[ListLayout]:
+    """Find a feed's tables. There are none if it has an entry a line."""
+    refuse_web_page(content)
+    tabular = content.is_workbook or is_json(content)
+    if not tabular and (_is_adblock(content) or any(_HOSTS_LINE.match(line) for line in content.head)):
+        return []
+    # A line a link is no CSV: a link may hold commas and quotation marks.
+    layouts = [layout for sheet in sheets_of(content) if (layout := find_layout(sheet, choice))]
+    if not tabular:
+        return [layout for layout in layouts if _has_columns(layout)]
+    if not layouts:
+        saying = "" if content.is_workbook else f" It starts {quoted([content.head[0].strip()])}."
+        raise QrvetError("not-a-list", f"{content.name} has no column of URLs.{saying}")
+    return layouts
+
+
+def _has_columns(layout: ListLayout) -> bool:
+    """With no header, commas may be part of the links, unless every line has as many."""
+    if len(layout.header) < 2 or any(layout.header):
+        return len(layout.header) > 1
+    rows = [row for row in layout.sheet.head[layout.skip :] if any(row) and not row[0].startswith("#")]
+    even = all(len(row) == len(layout.header) for row in rows)
+    return (
+        even
+        and (layout.url > 0 or layout.label is not None or not any("?" in row[0] for row in rows))
+        and (len(rows) > 2 or layout.label is not None or layout.url > 0)
+    )
+
+
+def _is_adblock(content: Content) -> bool:
+    return any(line.lstrip().startswith(("||", "@@", "[Adblock")) for line in content.head)
+
+
+def line_entries(content: Content, account: Account) -> Iterator[Entry]:
+    name, adblock, found_any = content.name, _is_adblock(content), False
+    for row, line in enumerate(map(str.strip, content.lines()), 1):
+        if not line or line.startswith(("!", "[Adblock", FENCE, "//", ";")):
+            continue
+        if line.startswith(("||", "@@")) or (adblock and line[:2] != "# " and not _is_plain_host(line)):
+            entries = _adblock_entries(line, name, row, account)
+        elif line[0] == "#":
+            continue
+        elif not line.startswith(WEB_SCHEMES) and (hosts := _HOSTS_LINE.match(line)):
+            entries = _hosts_entries(hosts[1], hosts[2].split(), name, row, account)
+        else:
+            found = _read_link(tidy_link(_bare(line)), name, row, account)
+            entries = [Entry(*found, row=row)] if found else []
+        found_any = found_any or bool(entries)
+        yield from entries
+    if not found_any:
+        first = quoted([next(filter(None, map(str.strip, content.head)), "")])
+        raise QrvetError("not-a-list", f"{name} has no entry that qrvet can use. It starts {first}.")
+
+
+def _is_plain_host(line: str) -> bool:
+    return bool(_HOST.fullmatch(line) or _HOSTS_LINE.match(line))
+
+
+def _bare(line: str) -> str:
+    """Take off a comment, and the quotes and empty cells that a spreadsheet adds."""
+    if " #" in line or "\t#" in line:
+        line = re.split(r"\s#", line, maxsplit=1)[0].rstrip()
+    if line[0] == '"' == line[-1]:
+        return line[1:-1].replace('""', '"')
+    return line
+
+
+def _read_link(text: str, name: str, row: int, account: Account) -> tuple[str, Scope] | None:
+    if UNDECODED in text:
+        return account.note(NOT_UTF8, name, row, text)
+    if text.startswith("*.") and _HOST.fullmatch(text, 2):
+        return text[2:], "domain"
+    if "/" not in text and _HOST.fullmatch(text):
+        # A bare number, such as 1.5, is an address only to a browser.
+        if text[-1].isalpha() or looks_like_link(text):
+            return text, "host"
+    elif "##" not in text.partition("/")[0] and normal_link(text):
+        return text, "url"
+    return account.note(NOT_A_LINK, name, row, text)
+
+
+def _hosts_entries(address: str, hosts: list[str], name: str, row: int, account: Account) -> list[Entry]:
+    entries = []
+    for host in hosts:
+        if host.lower() in _LOCAL_NAMES or (host.startswith("ip6-") and "." not in host):
+            continue
+        if address not in _SINKS:
+            account.note("that point a name at a real address", name, row, f"{address} {host}")
+        elif not _HOST.fullmatch(host):
+            account.note(NOT_A_LINK, name, row, host)
+        else:
+            entries.append(Entry(host, "host", row=row))
+    return entries
+
+
+def _adblock_entries(line: str, name: str, row: int, account: Account) -> list[Entry]:
+    rule = _ADBLOCK_RULE.fullmatch(line)
+    if not rule or not _HOST.fullmatch(rule[2]):
+        account.note("whose rule has a path, a pattern or a page element", name, row, line)
+    elif rule[3] and not _WHOLE_HOST_OPTIONS.issuperset(rule[3].split(",")):
+        account.note("whose rule has an option that qrvet does not apply", name, row, line)
+    else:
+        return [Entry(rule[2], "domain", bool(rule[1]), row=row)]
+    return []

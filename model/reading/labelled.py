@@ -1,0 +1,205 @@
+"""Lists of URLs that are labelled malicious or benign, from any number of files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+import numpy as np
+
+from ...features.address import Address, parse_address
+from ...features.results import QrvetError
+from ...features.suffixes import Suffixes
+from .account import Account
+from .dates import DateOrder, read_days
+from .feeds import NOT_A_LINK, NOT_UTF8, feed_layouts, line_entries, refuse_web_page
+from .labels import WORDS, read_meanings, spell
+from .links import normal_link, tidy_link, with_scheme
+from .list_layout import ColumnChoice, ListLayout, find_layout
+from .packed import UNDECODED, Content, unpack
+from .sheets import quoted, sheets_of
+
+REPEATED = "left out as repeats"
+IN_CONFLICT = "left out because the URL has both labels"
+NO_DATE = "kept without a date, which could not be read"
+
+
+@dataclass(frozen=True)
+class ListRequest:
+    tables: Sequence[Path] = ()  # with a column of labels
+    malicious: Sequence[Path] = ()
+    benign: Sequence[Path] = ()
+    columns: ColumnChoice = field(default_factory=ColumnChoice)
+    malicious_labels: Sequence[str] = ()
+    benign_labels: Sequence[str] = ()
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledUrls:
+    urls: list[str]  # as written, so perhaps with no scheme; each is a web address, and none is repeated
+    malicious: np.ndarray  # bool
+    first_seen: np.ndarray  # datetime64[D]; NaT where unknown
+    source: np.ndarray  # str objects: the row's `source`, or else its file's name
+    account: Account
+
+    def __len__(self) -> int:
+        return len(self.urls)
+
+    def take(self, rows: np.ndarray) -> "LabelledUrls":
+        """Keep the rows that an array of indices or a mask picks."""
+        urls = [self.urls[row] for row in np.arange(len(self))[rows].tolist()]
+        return LabelledUrls(urls, self.malicious[rows], self.first_seen[rows], self.source[rows], self.account)
+
+    def addresses(self, suffixes: Suffixes) -> list[Address]:
+        """Parse every URL, a row each."""
+        return [address for url in self.urls if (address := parse_address(with_scheme(url), suffixes))]
+
+    def require_both_classes(self) -> None:
+        if self.malicious.all() or not self.malicious.any():
+            have, lack = ("malicious", "benign") if self.malicious.any() else ("benign", "malicious")
+            raise QrvetError(
+                "one-class",
+                f"All {len(self):,} URLs are {have}, and both classes are needed. "
+                f"Add a list with {lack} rows, or --{lack} FILE.",
+            )
+
+
+@dataclass
+class _Cells:
+    """One sheet's or file's rows, as they were written."""
+
+    name: str
+    rows: list[int] = field(default_factory=list)
+    urls: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    label_column: str = ""
+
+
+def read_labelled(request: ListRequest) -> LabelledUrls:
+    """Read and join the lists. What is left out is in the result's `account`."""
+    files = [(path, None) for path in request.tables]
+    files += [(path, True) for path in request.malicious] + [(path, False) for path in request.benign]
+    if not files:
+        raise QrvetError("no-list", "Give a labelled list, or --malicious FILE and --benign FILE.")
+    account, joined = Account(), _Joined()
+    for path, label in files:
+        for content in unpack(Path(path)):
+            for cells in _read_cells(content, label, request, account):
+                joined.add(cells, _meanings(cells, label, request), request.date_order, account)
+    return joined.without_repeats(account)
+
+
+def _read_cells(content: Content, label: bool | None, request: ListRequest, account: Account) -> Iterator[_Cells]:
+    layouts = labelled_layouts(content, request.columns) if label is None else feed_layouts(content, request.columns)
+    for layout in layouts:
+        cells = _Cells(layout.sheet.name, label_column="" if layout.label is None else layout.header[layout.label])
+        for columns in layout.columns([layout.url, layout.label, layout.date, layout.source], account):
+            for held, more in zip(
+                (cells.rows, cells.urls, cells.labels, cells.dates, cells.sources), columns, strict=True
+            ):
+                held += more
+        yield cells
+    if not layouts:
+        cells = _Cells(content.name)
+        for entry in line_entries(content, account):
+            if entry.exception:
+                account.note("that the list makes an exception of", content.name, entry.row, entry.text)
+            else:
+                cells.rows.append(entry.row)
+                cells.urls.append(entry.text)
+        cells.labels = cells.dates = cells.sources = [""] * len(cells.rows)
+        yield cells
+
+
+def labelled_layouts(content: Content, choice: ColumnChoice) -> list[ListLayout]:
+    refuse_web_page(content)
+    sheets = sheets_of(content)
+    layouts = [layout for sheet in sheets if (layout := find_layout(sheet, choice))]
+    if not layouts:
+        first = quoted(filter(None, next(filter(any, sheets[0].head), [])))
+        raise QrvetError(
+            "missing-column", f"{content.name} has no column of URLs; it starts {first}. Name one with --url-column."
+        )
+    for layout in layouts:
+        if layout.label is None:
+            has = f"; it has {quoted(filter(None, layout.header))}" if any(layout.header) else ""
+            raise QrvetError(
+                "missing-column",
+                f"{layout.sheet.name} has no column of labels{has}. Name one with --label-column or, "
+                "if all its URLs are of one class, give it as --malicious FILE or --benign FILE.",
+            )
+    return layouts
+
+
+def _meanings(cells: _Cells, label: bool | None, request: ListRequest) -> dict[str, bool | str]:
+    """Map each label to whether it is malicious, or to why its rows are skipped."""
+    labels = Counter(cells.labels)
+    if label is not None:
+        clash = f"labelled {'benign' if label else 'malicious'} in a file given as the other class"
+        return {text: label if WORDS.get(spell(text), label) == label else clash for text in labels}
+    meanings = read_meanings(labels, cells.label_column, request.malicious_labels, request.benign_labels, cells.name)
+    unknown = "with an unknown label (see --malicious-label and --benign-label)"
+    return {
+        text: (unknown if text.strip() else "with no label") if meaning is None else meaning
+        for text, meaning in meanings.items()
+    }
+
+
+def _source_name(file: str) -> str:
+    """
+    >>> _source_name("lists/openphish.2026.CSV.gz")
+    'openphish.2026'
+    """
+    return re.sub(r"(?i)(\.(csv|tsv|txt|xlsx|json|jsonl|ndjson|gz|bz2|xz|zip))+$", "", PurePath(file).name)
+
+
+class _Joined:
+    """The usable rows of every file so far."""
+
+    def __init__(self) -> None:
+        self._urls: list[str] = []
+        self._first: dict[str, int] = {}  # where each URL, as a browser would write it, first stands
+        self._parts: list[tuple[np.ndarray, ...]] = []
+
+    def add(self, cells: _Cells, meanings: dict[str, bool | str], order: DateOrder | None, account: Account) -> None:
+        kept, firsts, urls, first = [], [], self._urls, self._first
+        for index, (url, label) in enumerate(zip(map(tidy_link, cells.urls), cells.labels, strict=True)):
+            normal = normal_link(url)
+            if normal is None or UNDECODED in url:
+                account.note(NOT_UTF8 if UNDECODED in url else NOT_A_LINK, cells.name, cells.rows[index], url)
+            elif isinstance(cause := meanings[label], str):
+                account.note(cause, cells.name, cells.rows[index], label.strip() or url)
+            else:
+                kept.append(index)
+                firsts.append(first.setdefault(url if url == normal else normal, len(urls)))
+                urls.append(url)
+        if not kept:
+            raise QrvetError("empty-list", "; ".join([f"{cells.name} has no usable row", *account.lines()]) + ".")
+        dates, rows = [cells.dates[index] for index in kept], np.array(cells.rows)[kept]
+        days = read_days(dates, order, cells.name)
+        for index in np.flatnonzero(np.isnat(days)).tolist():
+            if dates[index].strip():
+                account.note(NO_DATE, cells.name, rows[index], dates[index])
+        names = {text: text.strip().removeprefix("'") or _source_name(cells.name) for text in set(cells.sources)}
+        sources = np.array([names[cells.sources[index]] for index in kept], object)
+        malicious = np.array([meanings[cells.labels[index]] for index in kept], bool)
+        files = np.array([cells.name], object).repeat(len(kept))
+        self._parts.append((np.array(firsts), malicious, days, sources, files, rows))
+
+    def without_repeats(self, account: Account) -> LabelledUrls:
+        """Keep a repeated URL's first row, with its earliest date. A URL with both labels teaches nothing."""
+        first, malicious, days, sources, files, rows = map(np.concatenate, zip(*self._parts, strict=True))
+        in_conflict = np.isin(first, first[malicious != malicious[first]])
+        repeated = (first != np.arange(len(first))) & ~in_conflict
+        np.fmin.at(days, first[repeated], days[repeated])
+        for cause, among in ((REPEATED, repeated), (IN_CONFLICT, in_conflict)):
+            if among.any():
+                at = among.argmax()
+                account.note(cause, files[at], rows[at], self._urls[at], int(among.sum()))
+        if in_conflict.all():
+            raise QrvetError("empty-list", "Every URL is labelled both malicious and benign. Is one file given twice?")
+        return LabelledUrls(self._urls, malicious, days, sources, account).take(~repeated & ~in_conflict)

@@ -1,0 +1,120 @@
+"""Finds the columns of a list of URLs: by the user's word, by their usual names, or by what they hold."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ...features.results import QrvetError
+from .account import Account
+from .labels import WORDS, asked_by, is_label, spell
+from .links import looks_like_link
+from .sheets import FENCE, Row, Sheet, find_column, plain
+
+# Each in order of preference.
+URL_NAMES = """url urls link links uri fullurl weburl websiteurl webaddress phishingurl phishurl website domain domains
+    domainname host hostname site address indicator ioc payload 网址 链接""".split()  # noqa: SIM905
+LABEL_NAMES = "label labels class classlabel verdict classification type status result category target 标签".split()  # noqa: SIM905
+DATE_NAMES = """firstseen firstseenutc date dateadded submissiontime added reported reportedat created createdat seen
+    timestamp datetime time day 日期""".split()  # noqa: SIM905
+SOURCE_NAMES = ["source", "feed", "来源"]
+STATUS_NAMES = ["urlstatus", "online"]
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """Names or numbers that the user gave."""
+
+    url: str | None = None
+    label: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True)
+class ListLayout:
+    sheet: Sheet
+    skip: int  # rows above the data
+    header: Row  # empty names if the sheet has none
+    url: int
+    label: int | None
+    date: int | None
+    source: int | None
+    status: int | None  # whether a feed's entry is still online
+
+    def columns(self, places: Sequence[int | None], account: Account) -> Iterator[list[Sequence]]:
+        """Give, a batch at a time, the rows' numbers and then the cells at each place; empty ones for None."""
+        width, name, cut = len(self.header), self.sheet.name, None
+        for batch in self.sheet.batches(self.skip):
+            numbers, rows, cut = batch.numbers, batch.rows, None
+            if set(map(len, rows)) != {width} or self.header in rows:
+                numbers, rows = [], []
+                for number, row in zip(batch.numbers, batch.rows, strict=True):
+                    if row == self.header or row[0].startswith("#"):
+                        continue
+                    cut = number if len(row) < width and not self.sheet.trims_rows else None
+                    if "".join(row[width:]).strip():
+                        account.note("with more cells than the header (an unquoted separator?)", name, number, row[0])
+                    else:
+                        numbers.append(number)
+                        rows.append(row[:width] + [""] * (width - len(row)))
+            if rows:
+                cells = list(zip(*rows, strict=True))
+                yield [numbers, *([""] * len(rows) if place is None else cells[place] for place in places)]
+        # People leave out empty cells at the end of a row, but they do finish its line.
+        if cut and not self.sheet.ends_its_line():
+            raise QrvetError("damaged-file", f"{name} is cut off: its last row, {cut}, has too few cells.")
+
+
+def find_layout(sheet: Sheet, choice: ColumnChoice) -> ListLayout | None:
+    """Give None if no column holds URLs."""
+    rows = {index: row for index, row in enumerate(sheet.head) if any(row) and not row[0].startswith(FENCE)}
+    top = _find_header(rows, choice.url)
+    if top is None:
+        return None
+    has_header = sheet.keyed or not any(map(looks_like_link, rows[top]))
+    data = [row for index, row in rows.items() if index >= top + has_header and not row[0].startswith("#")]
+    header = rows[top] if has_header else [""] * len(rows[top])
+    names = list(map(plain, header))
+
+    def named(usual: list[str]) -> list[int]:
+        return [names.index(name) for name in usual if name in names]
+
+    def holding(places: Sequence[int], fits: Callable[[str], bool]) -> list[int]:
+        columns = {place: [row[place] for row in data if any(row[place : place + 1])] for place in places}
+        return [place for place, cells in columns.items() if 2 * sum(map(fits, cells)) > len(cells)]
+
+    def pick(chosen: str | None, candidates: list[int]) -> int | None:
+        return find_column(header, chosen, sheet.name) if chosen else next(iter(candidates), None)
+
+    everywhere, urls = range(len(header)), named(URL_NAMES)
+    url = pick(choice.url, holding([*urls, *everywhere], looks_like_link) or urls)
+    if url is None:
+        return None
+    questions = [place for place, name in enumerate(header) if asked_by(name) is not None and place != url]
+    worded = holding([*named(LABEL_NAMES), *everywhere], lambda cell: spell(cell) in WORDS)
+    # A column named `label` is believed even where it is unclear; `type` and `status` have other uses.
+    labels = [place for place in named(LABEL_NAMES) if place in worded] + holding(questions, is_label)
+    labels += named(LABEL_NAMES[:5]) + worded + holding(named(LABEL_NAMES) if has_header else everywhere, is_label)
+    return ListLayout(
+        sheet,
+        top + has_header,
+        header,
+        url,
+        pick(choice.label, labels),
+        pick(choice.date, named(DATE_NAMES)),
+        pick(None, named(SOURCE_NAMES)),
+        pick(None, named(STATUS_NAMES)),
+    )
+
+
+def _find_header(rows: dict[int, Row], url_column: str | None) -> int | None:
+    """Find the header's row or, in a list that has none, the first row of data."""
+    url_names = {plain(url_column)} if url_column and not url_column.isdecimal() else set(URL_NAMES)
+    linked = [index for index, row in rows.items() if not row[0].startswith("#") and any(map(looks_like_link, row))]
+    # `Link,https://…` among an export's details is no header; of a title `URLs` and the header, the fuller one is.
+    named = [index for index, row in rows.items() if index not in linked and url_names & set(map(plain, row))]
+    filled = {index: sum(map(bool, row)) for index, row in rows.items()}
+    if named:
+        return max((index for index in named if index < named[0] + 5), key=filled.__getitem__)
+    if not linked:
+        return None
+    above = max((index for index in rows if index < linked[0] and not rows[index][0].startswith("#")), default=None)
+    return above if above is not None and filled[above] >= filled[linked[0]] else linked[0]

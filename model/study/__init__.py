@@ -1,0 +1,1 @@
+"""Comparing tree learners and subsets of attributes."""
