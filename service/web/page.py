@@ -1,0 +1,75 @@
+"""Serves the app in client/page/, and states what a browser may do for it."""
+
+import gzip
+import hashlib
+import json
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from flask import Blueprint, Response, abort, redirect, request
+from werkzeug.wrappers import Response as Redirect
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+    "manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+# Not `mimetypes`: Windows' registry may call a script text/plain, and browsers then refuse it.
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".webmanifest": "application/manifest+json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+INDEX, WORKER = "index.html", "service-worker.js"
+
+blueprint = Blueprint("page", __name__)
+
+
+class Asset(NamedTuple):
+    content: bytes
+    gzipped: bytes
+    digest: str
+
+
+@blueprint.get("/", defaults={"name": INDEX}, endpoint="index")
+@blueprint.get(f"/{WORKER}", defaults={"name": WORKER}, endpoint="worker")  # its place sets its scope
+@blueprint.get("/page/<path:name>")
+def asset(name: str) -> Response:
+    found = _assets().get(name) or abort(404)
+    headers = {
+        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding",
+    }
+    response = Response(found.content, headers=headers, mimetype=MEDIA_TYPES[Path(name).suffix])
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = found.gzipped, "gzip"
+    response.set_etag(found.digest, weak=True)
+    response.make_conditional(request)
+    return response
+
+
+@blueprint.post("/share")
+def share() -> Redirect:
+    """The service worker takes shares. One that gets past it is left unread, and the page says so."""
+    return redirect("./#shared", 303)
+
+
+@cache
+def _assets() -> dict[str, Asset]:
+    folder = Path(str(files("qrvet.client") / "page"))
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
+    contents = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    # Any change to the page changes the worker, which is how browsers learn to fetch the page anew.
+    version = _digest(b"".join(contents.values()))
+    kept = ["./", *(f"page/{name}" for name in contents if name not in (INDEX, WORKER))]
+    contents[WORKER] = f'const VERSION = "{version}", ASSETS = {json.dumps(kept)};\n'.encode() + contents[WORKER]
+    return {name: Asset(content, gzip.compress(content), _digest(content)) for name, content in contents.items()}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
