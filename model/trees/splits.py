@@ -58,6 +58,11 @@ class Splits:
             self.routes,
         )
 
+    def put(self, nodes: np.ndarray, tests: "Splits") -> None:
+        """Replace some tests by others that use the same `routes`."""
+        for name in ("kind", "attribute", "threshold", "child_count", "missing_branch"):
+            getattr(self, name)[nodes] = getattr(tests, name)
+
     def branches(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Put each value to its node's test, giving a branch or SPREAD."""
         thresholds = self.threshold.take(nodes)
