@@ -30,7 +30,7 @@ class Commands(click.Group):
             click.echo(f"qrvet: {printable(str(error))}", err=True)
         except KeyboardInterrupt:
             ctx.exit(130)
-        ctx.exit(ERROR_STATUS)
+        sys.exit(ERROR_STATUS)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -1,0 +1,32 @@
+"""What a model file says of itself."""
+
+from msgspec import Struct
+
+
+class Thresholds(Struct, frozen=True):
+    """A link gets the verdict when its score is above the threshold."""
+
+    suspicious: float
+    malicious: float
+
+
+class Source(Struct, frozen=True):
+    name: str
+    malicious: int
+    benign: int
+
+
+class HeldOut(Struct, frozen=True):
+    """The tree's figures at its `suspicious` threshold, on one link each of domains that it was not grown on."""
+
+    malicious: int
+    benign: int
+    caught: float
+    false_alarms: float
+    later_than: str | None  # malicious rows first seen after this date were all held out
+
+
+class Card(Struct, frozen=True):
+    sources: tuple[Source, ...]
+    held_out: HeldOut
+    base: str | None = None  # the id of the model that this one was trained on top of

@@ -1,0 +1,1 @@
+"""Learned scores of a link's text, which the tree takes as attributes."""

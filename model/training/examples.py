@@ -1,0 +1,96 @@
+"""Chooses which labelled rows the model learns from, and how much each counts."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...features.address import Address
+from ...features.links.hosts import BUSINESS, HIDES_DESTINATION, TENANT, WRAPPER, Hosts
+from ...features.results import QrvetError
+from ...features.suffixes import Suffixes
+from ..card import Source
+from ..reading.labelled import LabelledUrls
+
+# One campaign or one big site would otherwise outvote thousands of small ones.
+MOST_A_HOST, MOST_A_DOMAIN = 3, 300
+DOMAIN_DAMPING = 0.6
+HALF_LIFE_DAYS, WEIGHT_OF_THE_OLDEST = 240, 0.15  # scams change, so recent ones count more
+MALICIOUS_TO_BENIGN = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Each array has an item an address."""
+
+    addresses: list[Address]
+    malicious: np.ndarray
+    first_seen: np.ndarray
+    source: np.ndarray
+    domain: np.ndarray  # a number for each registrable domain
+
+    def sources(self) -> tuple[Source, ...]:
+        rows = Counter(zip(self.source.tolist(), self.malicious.tolist(), strict=True))
+        return tuple(Source(name, rows[name, True], rows[name, False]) for name in sorted({name for name, _ in rows}))
+
+
+def choose_examples(labelled: LabelledUrls, suffixes: Suffixes, hosts: Hosts, *, thin: bool = True) -> Examples:
+    """Leave out links whose text says nothing of their author and, with `thin`, all but a few of each site's."""
+    addresses = labelled.addresses(suffixes)
+    roles = np.array([hosts.look_up(address)[0] for address in addresses])
+    on_business_host = (roles & BUSINESS > 0) & (roles & TENANT == 0)
+    judged = (roles & (HIDES_DESTINATION | WRAPPER) == 0) & ~(on_business_host & labelled.malicious)
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(judged))
+    domain = _number(address.domain for address in addresses)
+    if thin:
+        host = _number(address.host.removeprefix("www.") for address in addresses)
+        for group, most in (host, MOST_A_HOST), (domain, MOST_A_DOMAIN):
+            rows = rows[place_in_group(2 * group[rows] + labelled.malicious[rows]) < most]
+    malicious = labelled.malicious[rows]
+    if malicious.all() or not malicious.any():
+        raise QrvetError(
+            "one-class",
+            f"No {'benign' if malicious.any() else 'malicious'} URL is left to learn from: the tree does not judge "
+            "shorteners, redirect wrappers, or pages on form, shop and payment platforms.",
+        )
+    chosen = [addresses[row] for row in rows.tolist()]
+    return Examples(chosen, malicious, labelled.first_seen[rows], labelled.source[rows], domain[rows])
+
+
+def weigh(examples: Examples, source_weights: Mapping[str, float]) -> np.ndarray:
+    """Give each row a weight. Their mean is 1."""
+    malicious = examples.malicious
+    group = 2 * examples.domain + malicious
+    weights = np.array([source_weights.get(source, 1.0) for source in examples.source.tolist()])
+    weights *= np.minimum(1, (np.bincount(group)[group] / 2) ** -DOMAIN_DAMPING)
+    dated = malicious & ~np.isnat(examples.first_seen)
+    if dated.any():
+        days = examples.first_seen[dated].astype(float)
+        # Not the very latest day, which one mistyped year would set.
+        age = np.maximum(np.quantile(days, 0.99) - days, 0)
+        recency = WEIGHT_OF_THE_OLDEST + 0.5 ** (age / HALF_LIFE_DAYS)
+        weights[dated] *= recency / recency.mean()
+    # Some lists give only domains. Balanced apart, having a path tells the model nothing.
+    has_path = np.array([address.path != "/" or address.query != "" for address in examples.addresses])
+    for among in has_path, ~has_path, np.ones(len(weights), bool):
+        if (bad := weights[among & malicious].sum()) and (good := weights[among & ~malicious].sum()):
+            weights[among & malicious] *= MALICIOUS_TO_BENIGN * good / bad
+    return weights / weights.mean()
+
+
+def place_in_group(groups: np.ndarray) -> np.ndarray:
+    """Count how many earlier rows share each row's group.
+
+    >>> place_in_group(np.array([7, 3, 7, 7, 3])).tolist()
+    [0, 0, 1, 2, 1]
+    """
+    order = np.argsort(groups, kind="stable")
+    places = np.empty(len(groups), np.intp)
+    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return places
+
+
+def _number(values: Iterable[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])

@@ -1,0 +1,68 @@
+"""Splits the examples by whole domains, so that nothing is measured on a site that was learned from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...features.results import QrvetError
+from .examples import Examples, place_in_group
+
+FOLDS = 5
+HELD_OUT = 0  # the fold that the tree is not grown on
+LATER_SHARE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Each array has an item an example."""
+
+    fold: np.ndarray
+    measured: np.ndarray  # the held-out rows that set the thresholds and give the figures: one a domain and class
+    later_than: str | None
+
+
+def split(examples: Examples, held_out_sources: Mapping[str, float]) -> Folds:
+    """Hold out a fold of the domains, the latest malicious ones, and the given share of each named source's.
+
+    Where there are later domains or named sources, their class is measured on them alone: that is the harder test.
+    """
+    domain, malicious = examples.domain, examples.malicious
+    domains = int(domain.max()) + 1
+    is_malicious = np.bincount(domain, malicious, domains) > 0
+    is_benign = np.bincount(domain, ~malicious, domains) > 0
+    for name, count in ("malicious", is_malicious.sum()), ("benign", is_benign.sum()):
+        if count < FOLDS:
+            raise QrvetError(
+                "too-few-domains",
+                f"The {name} URLs are on {count} domain(s), and training holds out whole domains, so it needs {FOLDS} "
+                "or more. To teach a model a few sites, use --base default.",
+            )
+    random = np.random.default_rng(0)
+    shuffled = random.permutation(domains)
+    fold_of = np.empty(domains, np.intp)
+    fold_of[shuffled] = place_in_group((is_malicious + 2 * is_benign)[shuffled]) % FOLDS
+
+    later, later_than = _later_domains(examples, domains)
+    shares = np.array([held_out_sources.get(source, 0.0) for source in examples.source.tolist()])
+    named = (random.random(domains)[domain] < shares) & ~malicious
+    fold_of[later] = fold_of[domain[named]] = HELD_OUT
+    fold = fold_of[domain]
+
+    measured = fold == HELD_OUT
+    measured &= np.where(malicious, later[domain] if later_than else True, named if named.any() else True)
+    rows = np.flatnonzero(measured)
+    measured[rows] = place_in_group(2 * domain[rows] + malicious[rows]) == 0
+    return Folds(fold, measured, later_than)
+
+
+def _later_domains(examples: Examples, domains: int) -> tuple[np.ndarray, str | None]:
+    dated = examples.malicious & ~np.isnat(examples.first_seen)
+    first_day = np.full(domains, np.inf)
+    np.minimum.at(first_day, examples.domain[dated], examples.first_seen[dated].astype(float))
+    known = np.isfinite(first_day)
+    if not known.any():
+        return known, None
+    last_day = np.quantile(first_day[known], 1 - LATER_SHARE, method="higher")
+    later = known & (first_day > last_day)
+    return later, str(np.datetime64(int(last_day), "D")) if later.any() else None

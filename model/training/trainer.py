@@ -1,0 +1,94 @@
+"""From labelled lists to a model: scorers, then the tree on their out-of-fold scores, then its thresholds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ...features.suffixes import current_suffixes
+from ..attribute_sets import AttributeSet, FullAttributes, PaperAttributes, References
+from ..card import Card, HeldOut, Thresholds
+from ..evaluation.measures import threshold_at
+from ..reading.labelled import LabelledUrls
+from ..trees.c45 import C45Options, grow_c45
+from ..trees.table import Attribute, Table
+from ..url_model import UrlModel, probability
+from .examples import Examples, choose_examples, weigh
+from .folds import FOLDS, HELD_OUT, Folds, split
+from .leaf_fitting import fit_leaves
+from .network_fitting import NetworkPlan, fit_network
+
+Say = Callable[[str], None]
+TARGET = Attribute("label", ("benign", "malicious"))
+LEAVES_WORTH_OF_ROWS = 2000  # the least leaf holds this fraction of the rows, since small ones rank badly
+RARER_FOR_MALICIOUS = 25  # `malicious` may be wrong this many times less often than a warning
+LEAST_FOR_MALICIOUS = 0.95
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    features: Literal["full", "paper"] = "full"
+    false_alarms: float = 0.01
+    source_weights: Mapping[str, float] = field(default_factory=dict)
+    held_out_sources: Mapping[str, float] = field(default_factory=dict)  # the share of each one's domains
+    network: NetworkPlan = field(default_factory=NetworkPlan)
+
+
+def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, say: Say) -> UrlModel:
+    """Train a model. It gets its id when it is saved."""
+    suffixes = current_suffixes()
+    examples = choose_examples(labelled, suffixes, references.hosts)
+    weights, folds = weigh(examples, plan.source_weights), split(examples, plan.held_out_sources)
+    say(f"Learning from {len(weights):,} of them: a few from each site, and no shorteners or wrappers.")
+    attribute_set: AttributeSet
+    if plan.features == "paper":
+        attribute_set = PaperAttributes.fit(references, examples.addresses)
+        rows = attribute_set.rows(examples.addresses)
+    else:
+        attribute_set, rows = _fit_scorers(examples, weights, folds, references, plan.network, say)
+
+    say("Growing the tree.")
+    taught = folds.fold != HELD_OUT
+    taught_rows, labels, weights = rows[taught], examples.malicious[taught], weights[taught] / weights[taught].mean()
+    table = Table(attribute_set.attributes, taught_rows.T, TARGET, labels.astype(np.intp), weights)
+    tree = grow_c45(table, C45Options(min_leaf=max(2, len(table) // LEAVES_WORTH_OF_ROWS)))
+    leaves = fit_leaves(tree, taught_rows, labels, weights, sloped=plan.features == "full")
+
+    measured, malicious = rows[folds.measured], examples.malicious[folds.measured]
+    scores = np.array([probability(each) for each in leaves.log_odds(tree.leaves(measured), measured).tolist()])
+    thresholds = _set_thresholds(scores[~malicious], plan.false_alarms, say)
+    card = Card(examples.sources(), measure(scores > thresholds.suspicious, malicious, folds.later_than))
+    return UrlModel("", suffixes, attribute_set, tree, leaves, thresholds, card)
+
+
+def _fit_scorers(
+    examples: Examples, weights: np.ndarray, folds: Folds, references: References, plan: NetworkPlan, say: Say
+) -> tuple[FullAttributes, np.ndarray]:
+    """Score each row by a network that never saw its domain, or the tree would trust the scores too much."""
+    links, counts = references.outline(examples.addresses)
+    rows = np.empty((len(links), len(FullAttributes.attributes)))
+    for fold in range(FOLDS):
+        say(f"Fitting the text scorer, {fold + 1} of {FOLDS + 1}.")
+        unseen = np.flatnonzero(folds.fold == fold)
+        network = fit_network(links, counts, examples.malicious, weights * (folds.fold != fold), plan)
+        rows[unseen] = FullAttributes(references, network).rows_of([links[row] for row in unseen], counts[unseen])
+    say(f"Fitting the text scorer, {FOLDS + 1} of {FOLDS + 1}.")
+    return FullAttributes(references, fit_network(links, counts, examples.malicious, weights, plan)), rows
+
+
+def _set_thresholds(benign_scores: np.ndarray, false_alarms: float, say: Say) -> Thresholds:
+    suspicious = threshold_at(benign_scores, false_alarms)
+    if len(benign_scores) * false_alarms < 1:
+        say(
+            f"Warning: {len(benign_scores):,} held-out benign domains are too few to measure {false_alarms:.2%} false "
+            "alarms, so expect more. With short lists, --base default does better."
+        )
+        suspicious = max(suspicious, 0.5)
+    malicious = threshold_at(benign_scores, false_alarms / RARER_FOR_MALICIOUS)
+    return Thresholds(suspicious, max(suspicious, malicious, LEAST_FOR_MALICIOUS))
+
+
+def measure(warned: np.ndarray, malicious: np.ndarray, later_than: str | None) -> HeldOut:
+    caught, false_alarms = (round(float(warned[among].mean()), 4) for among in (malicious, ~malicious))
+    return HeldOut(int(malicious.sum()), int((~malicious).sum()), caught, false_alarms, later_than)

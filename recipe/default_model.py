@@ -1,0 +1,64 @@
+"""Rebuilds the model that ships with qrvet: `uv run --group recipe recipe/default_model.py FOLDER_OF_LISTS`."""
+
+import argparse
+import json
+import os
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # sums then add up in one order, on any number of cores
+
+from qrvet.model.model_file import SHIPPED_MODEL, decode_model, encode_model
+from qrvet.model.reading.labelled import LabelledUrls, ListRequest, read_labelled
+from qrvet.model.scorers.popularity import Popularity
+from qrvet.model.training.references import current_references
+from qrvet.model.training.trainer import TrainingPlan, train
+
+PLAN = TrainingPlan(
+    false_alarms=0.008,  # the rules need the rest of 1%
+    source_weights={
+        "phishtank": 3,
+        "tweetfeed": 1,
+        "polkadot_domains": 0.7,
+        "taiwan165_domains": 0.7,
+        "certpl_domains": 0.3,
+        "jpcert": 0.3,
+        "reddit_2013": 0.5,
+    },
+    # These set the thresholds, being most like what people scan: small businesses, events and personal pages.
+    held_out_sources=dict.fromkeys(["breweries", "events_dance", "osm_bulk_shops", "companies_privacy"], 1.0)
+    | dict.fromkeys(["osm_veggiekarte", "portfolios", "zh_indie", "account_pages", "events_us", "link_in_bio"], 0.5),
+)
+
+
+def popular_hosts() -> list[str]:
+    """The Chrome UX Report's million most visited hosts (Google, CC BY 4.0), as the MISP project packs them."""
+    lists = files("pymispwarninglists") / "data" / "misp-warninglists" / "lists"
+    return json.loads((lists / "google-chrome-crux-1million" / "list.json").read_bytes())["list"]
+
+
+def without_artefacts(labelled: LabelledUrls) -> LabelledUrls:
+    def clean(url: str, source: str) -> str:
+        if source == "smallweb":  # every row is a feed's address
+            return "/".join(url.split("/")[:3])
+        # The lists put this in place of every victim's address.
+        return url.replace("user@example.com", "").replace("user%40example.com", "") if "/" in url[8:] else url
+
+    return replace(labelled, urls=list(map(clean, labelled.urls, labelled.source)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--out", type=Path, default=SHIPPED_MODEL)
+    given = parser.parse_args()
+    labelled = without_artefacts(read_labelled(ListRequest(tables=sorted(given.folder.glob("*.csv.gz")))))
+    content = encode_model(train(labelled, current_references(Popularity.of(popular_hosts())), PLAN, print))
+    given.out.write_bytes(content)
+    model = decode_model(content)
+    print(f"Model {model.id}: {len(model.tree)} nodes, {len(content) / 1e6:.1f} MB, {model.card.held_out}")
+
+
+if __name__ == "__main__":
+    main()
