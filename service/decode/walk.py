@@ -17,6 +17,7 @@ from .symbols.text import text_of
 MAX_UNPACKED_BYTES = 256 * 1024 * 1024
 MAX_ENCLOSURES = 2000
 MAX_NAME_LENGTH = 120
+DEPTH_OF_A_DOCUMENT = 2  # the innermost mail may still hold a PDF, and that a picture
 
 Place = tuple[Step, ...]
 Findings = Iterator[Sighting | Problem]
@@ -28,9 +29,9 @@ def findings(content: bytes, name: str) -> Findings:
         kind = kind_of(content)
     except Unread as unread:
         raise Unread(unread.code, place=name or "?") from None
-    walk = _Walk(name or kind.label)
+    walk, tally = _Walk(name or kind.label), _Tally()
     try:
-        yield from walk.through(content, (), depth=0, earlier=None)
+        yield from walk.through(content, (), 0, tally)
         if kind is TEXT and not walk.has_opened:
             raise Unread("unsupported-file")
     except _Exhausted as exhausted:
@@ -40,6 +41,8 @@ def findings(content: bytes, name: str) -> Findings:
             raise Unread(unread.code, **walk.problem(unread, ()).params) from None  # pyright: ignore[reportArgumentType]
         yield walk.problem(unread, ())
     yield from walk.joined_sequences()
+    for place in dict.fromkeys(tally.undecoded):
+        yield walk.problem(Unread("code-not-decoded"), place)
 
 
 class _Exhausted(BaseException):
@@ -50,6 +53,14 @@ class _Exhausted(BaseException):
 
 
 @dataclass
+class _Tally:
+    """What one file has shown so far, so that another form of the same picture adds nothing twice."""
+
+    payloads: Counter[bytes] = field(default_factory=Counter)
+    undecoded: list[Place] = field(default_factory=list)
+
+
+@dataclass
 class _Walk:
     name: str
     has_opened: bool = False
@@ -57,19 +68,18 @@ class _Walk:
     enclosures: int = 0
     sequences: Sequences[tuple[Place, tuple[Point, ...]]] = field(default_factory=Sequences)
 
-    def through(self, content: bytes, place: Place, depth: int, earlier: Counter[bytes] | None) -> Findings:
-        """Read one file. `earlier` counts the payloads that it may repeat, if it is another form of a sibling."""
-        seen = Counter() if earlier is None else earlier
+    def through(self, content: bytes, place: Place, depth: int, tally: _Tally, repeats: bool = False) -> Findings:
+        kind = kind_of(content)
+        if depth > MAX_NESTING + (0 if kind.is_container else DEPTH_OF_A_DOCUMENT):
+            raise Unread("nested-too-deep", limit=MAX_NESTING)
         try:
-            for part in kind_of(content).read(content):
+            for part in kind.read(content):
                 self.has_opened = True
                 inner = place if part.step is None else (*place, part.step)
                 if isinstance(part, Picture):
-                    yield from self._look(part, inner, seen, repeats=part.repeats or earlier is not None)
-                elif isinstance(part, Enclosure):
-                    yield from self._open(part, inner, depth + part.nested, seen)
+                    yield from self._look(part, inner, tally, repeats or part.repeats)
                 else:
-                    yield self.problem(part, inner)
+                    yield from self._open(part, inner, depth + 1, tally)
                 del part  # or two pages would be in memory at once
         except Unread:
             raise
@@ -78,34 +88,41 @@ class _Walk:
         except Exception as error:  # given a damaged file, the libraries raise anything
             raise Unread("damaged-file") from error
 
-    def _open(self, enclosure: Enclosure, place: Place, depth: int, seen: Counter[bytes]) -> Findings:
+    def _open(self, part: Enclosure | Unread, place: Place, depth: int, tally: _Tally) -> Findings:
         self.enclosures += 1
-        self.unpacked_bytes += len(enclosure.content)
+        self.unpacked_bytes += len(part.content) if isinstance(part, Enclosure) else 0
         if self.unpacked_bytes > MAX_UNPACKED_BYTES or self.enclosures > MAX_ENCLOSURES:
             raise _Exhausted(Unread("unpacks-too-far", megabytes=MAX_UNPACKED_BYTES >> 20, files=MAX_ENCLOSURES))
-        try:
-            if depth > MAX_NESTING:
-                raise Unread("nested-too-deep", limit=MAX_NESTING)
-            if enclosure.content:
-                yield from self.through(enclosure.content, place, depth, seen if enclosure.repeats else None)
-        except Unread as unread:
-            yield self.problem(unread, place)
+        if isinstance(part, Unread):
+            yield self.problem(part, place)
+        elif part.content:
+            own = tally if part.repeats else _Tally(undecoded=tally.undecoded)
+            try:
+                yield from self.through(part.content, place, depth, own, part.repeats)
+            except Unread as unread:
+                yield self.problem(unread, place)
+            if own is not tally:
+                tally.payloads += own.payloads
 
-    def _look(self, picture: Picture, place: Place, seen: Counter[bytes], repeats: bool) -> Findings:
+    def _look(self, picture: Picture, place: Place, tally: _Tally, repeats: bool) -> Findings:
         found = search(picture)
-        known = seen.copy() if repeats else Counter()
+        if isinstance(picture.step, tuple) and not repeats:
+            tally.payloads.clear()  # a new page
+        known = tally.payloads.copy() if repeats else Counter()
         for symbol in found.symbols:
             if known[symbol.content]:
                 known[symbol.content] -= 1
                 continue
-            seen[symbol.content] += 1
+            tally.payloads[symbol.content] += 1
+            if repeats and place in tally.undecoded:
+                tally.undecoded.remove(place)  # a closer look has read it
             corners = _as_shown(symbol, picture)
             if symbol.part:
                 self.sequences.add(symbol, (place, corners))
             else:
                 yield Sighting(*text_of([symbol]), _where(place), corners)
-        if found.unread and not (repeats and seen):
-            yield self.problem(Unread("code-not-decoded"), place)
+        if found.unread and not (repeats and (known or tally.undecoded)):
+            tally.undecoded.append(place)
 
     def joined_sequences(self) -> Findings:
         for parts, (place, corners) in self.sequences.joined():
@@ -131,7 +148,7 @@ def _tidy(name: str) -> str:
 def _as_shown(symbol: Symbol, picture: Picture) -> tuple[Point, ...]:
     """Move corners from the grey picture's pixels to the picture as a person sees it (EXIF 2.3, tag 274)."""
     width, height = picture.size or picture.grey.size
-    points = symbol.corners * (width / picture.grey.width, height / picture.grey.height)
+    points = symbol.corners * (width / picture.grey.width, height / picture.grey.height) + picture.offset
     if picture.orientation in (2, 3, 7, 8):
         points[:, 0] = width - points[:, 0]
     if picture.orientation in (3, 4, 6, 7):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from PIL.Image import Image
 
-from ....features.limits import MAX_PAGES
+from ....features.limits import MAX_FILE_BYTES, MAX_PAGES
 from ..messages import Problem
 
 # A step into a file: a name, or a numbered part such as ("page", 2).
@@ -32,10 +32,11 @@ class Picture:
     grey: Image
     step: Step | None = None
     size: tuple[float, float] | None = None  # what corners are measured in, if not `grey`'s pixels; before turning
+    offset: tuple[float, float] = (0, 0)  # where it lies on its page, in the same measure
     orientation: int = 1  # EXIF's: how to turn it to be as a person sees it
     finer: Callable[[], Image] | None = None  # the same in more pixels, at a cost
     other_views: Sequence[Callable[[], Image]] = field(default=())  # the same, such as on another background
-    repeats: bool = False  # it may show again the codes of the pictures before it in the same file
+    repeats: bool = False  # it may show again the codes found before it on the same page or in the same file
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,6 @@ class Enclosure:
 
     step: Step | None
     content: bytes
-    nested: bool = True  # false for a part of the file itself, such as a mail's body, which is no deeper
     repeats: bool = False  # as for a picture
 
 
@@ -53,3 +53,7 @@ Content = Iterator[Picture | Enclosure | Unread]
 
 def too_many_pages() -> Unread:
     return Unread("too-many-pages", limit=MAX_PAGES)
+
+
+def too_large_unpacked(step: Step | None = None) -> Unread:
+    return Unread("enclosure-too-large", step, megabytes=MAX_FILE_BYTES >> 20)

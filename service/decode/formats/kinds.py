@@ -19,6 +19,14 @@ class Kind:
     module: str
     signature: bytes  # a pattern that the start of the file matches
 
+    @property
+    def is_picture(self) -> bool:
+        return self.module in ("pictures", "heic", "svg")
+
+    @property
+    def is_container(self) -> bool:
+        return self.module in ("archives", "compressed", "compound", "mail.mime")
+
     def read(self, content: bytes) -> Content:
         return import_module(f".{self.module}", __package__).read(content)
 
@@ -38,14 +46,14 @@ KINDS = (
     Kind("HEIC", "heic", rb"....ftyp(?:hei[cxms]|hev[cxms]|m[is]f1)"),
     Kind("ZIP", "archives", rb"PK(?:\x03\x04|\x05\x06)"),
     Kind("gzip", "compressed", rb"\x1f\x8b\x08"),
-    Kind("OLE", "outlook", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
+    Kind("OLE", "compound", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     Kind("EMF", "metafiles", rb"\x01\x00\x00\x00.{36} EMF"),
     Kind("WMF", "metafiles", rb"\xd7\xcd\xc6\x9a|[\x01\x02]\x00\x09\x00\x00[\x01\x03]"),
     Kind("RTF", "rich_text", rb"\{\\rtf"),
     Kind("SVG", "svg", XML_PROLOGUE + rb"<(?:\w++:)?svg[\s>]"),
     Kind(
         "EML",
-        "mail",
+        "mail.mime",
         rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\n]*+\n)?(?:(?!%b)%b)*+%b"
         % (KNOWN_MAIL_HEADER, MAIL_HEADER, KNOWN_MAIL_HEADER),
     ),

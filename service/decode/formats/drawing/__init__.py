@@ -1,0 +1,1 @@
+"""Draws what a document lays out: coloured cells, block characters and adjacent pictures."""

@@ -1,0 +1,81 @@
+"""Mail as it travels (.eml), saved web archives (.mht) and mailboxes (.mbox)."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from email import errors, message_from_bytes
+from email.header import decode_header, make_header
+from email.message import Message
+
+from ..content import Content, Enclosure, Unread
+from .letter import Letter
+
+NEXT_IN_MAILBOX = re.compile(rb"\n\r?\nFrom \S+ +\w{3} \w{3} [^\n]{0,60}\n")
+SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
+ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
+LOST_CONTENT = (
+    errors.CloseBoundaryNotFoundDefect,
+    errors.StartBoundaryNotFoundDefect,
+    errors.NoBoundaryInMultipartDefect,
+    errors.InvalidBase64LengthDefect,
+)
+
+
+class _Part(Message):
+    def get_content_type(self) -> str:
+        """Keep an attached mail as bytes. The parser would go down into it, however deep the nesting."""
+        stated = super().get_content_type()
+        return "application/octet-stream" if stated.startswith("message/") else stated
+
+
+def read(content: bytes) -> Content:
+    content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if content.startswith(b"From ") and len(messages := NEXT_IN_MAILBOX.split(content)) > 1:
+        return (Enclosure(("message", number), message) for number, message in enumerate(messages, 1))
+    letter, damaged = Letter(), False
+    for part in _parts(message_from_bytes(content, _Part)):
+        _add(part, letter)
+        damaged |= any(isinstance(defect, LOST_CONTENT) for defect in part.defects)
+    if damaged:
+        letter.attachments.append(Unread("damaged-file"))
+    return letter.read()
+
+
+def _parts(message: Message) -> Iterator[Message]:
+    yield message
+    if message.is_multipart() and message.get_content_type() not in ENCRYPTED:
+        for part in message.get_payload():
+            assert isinstance(part, Message)
+            yield from _parts(part)
+
+
+def _add(part: Message, letter: Letter) -> None:
+    kind = part.get_content_type()
+    if kind in ENCRYPTED:
+        is_only_signed = part.get_param("smime-type") == "signed-data"
+        letter.attachments.append(Unread("unsupported-file" if is_only_signed else "locked-file", _file_name(part)))
+    if kind in ENCRYPTED or kind in SIGNATURES or not isinstance(content := part.get_payload(decode=True), bytes):
+        return
+    name = _file_name(part)
+    if kind in ("text/html", "text/plain") and not name and part.get_content_disposition() != "attachment":
+        (letter.pages if kind == "text/html" else letter.texts).append(_text(part, content))
+    else:
+        letter.attach(name, content, str(part.get("Content-ID", "")), str(part.get("Content-Location", "")))
+
+
+def _file_name(part: Message) -> str | None:
+    name = part.get_filename()
+    try:
+        return name and str(make_header(decode_header(name)))
+    except (LookupError, ValueError, errors.MessageError):
+        return name
+
+
+def _text(part: Message, content: bytes) -> str:
+    try:
+        text = content.decode(part.get_content_charset("utf-8").replace("us-ascii", "utf-8"), errors="replace")
+    except (LookupError, ValueError):
+        text = content.decode(errors="replace")
+    if str(part.get_param("format")).lower() == "flowed":  # RFC 3676: a space is put before a leading space
+        return re.sub(r"(?m)^ ", "", text)
+    return text

@@ -1,0 +1,7 @@
+"""Windows metafiles (EMF and WMF). No library here draws them, so each is a problem."""
+
+from .content import Content, Unread
+
+
+def read(content: bytes) -> Content:
+    raise Unread("drawing-not-read")

@@ -1,0 +1,97 @@
+"""An office file is a zip archive: XML parts that lay things out, and the pictures and objects that they name."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from xml.etree import ElementTree
+
+from ..content import Content, Enclosure, Step, Unread
+from ..drawing.boxes import Box
+from ..drawing.canvas import Painter
+from ..drawing.glyphs import text_box
+from ..kinds import kind_of
+from . import shapes, sheets, word
+from .markup import Pictures, paragraphs
+
+# Never shown, or another copy of what is.
+UNSHOWN = re.compile(
+    r"(?i)(?:^|/)(?:thumbnail\.\w+|printerSettings\d*\.bin|vbaProject\w*\.bin|layout-cache|mimetype)$"
+    r"|\.(?:odttf|fntdata|ttf|otf|wdp|sigs)$"
+)
+XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<|\xff\xfe<\0")
+XML_SUFFIXES = (".xml", ".rels", ".vml", ".rdf")
+NUMBERED = re.compile(r"(?:ppt/slides/|xl/worksheets/)(slide|sheet)(\d{1,6})\.xml")
+LINKED_OBJECTS = ("/image", "/oleObject", "/aFChunk", "/subDocument", "/frame")
+WORTH_PARSING = re.compile(rb"[:<](?:blip|shd|solidFill|custGeom|fillRef)\b|\xe2[\x96\xa0-\xa3\xac]|##|&#x?[29]")
+MAX_HELD_BYTES = 256 * 1024 * 1024
+
+
+def read_package(members: Iterable[Enclosure | Unread]) -> Content:
+    parts: dict[str, bytes] = {}
+    files: dict[str, Enclosure] = {}
+    held = 0
+    for member in members:
+        name = str(member.step)
+        if isinstance(member, Unread):
+            yield member
+        elif (held := held + len(member.content)) > MAX_HELD_BYTES:
+            raise Unread("enclosure-too-large", megabytes=MAX_HELD_BYTES >> 20)
+        elif _is_part(name, member.content):
+            parts[name] = member.content
+        elif not UNSHOWN.search(name):
+            files[name] = member
+    painter, fills = Painter(), sheets.cell_shades(parts.get("xl/styles.xml"))
+    for name in sorted((name for name in parts if name.endswith(".xml")), key=lambda name: (len(name), name)):
+        step = _step(name)
+        targets, links_outside = _relationships(name, parts)
+        if links_outside:
+            yield Unread("outside-pictures", step)
+        pictures = {key: files[target] for key, target in targets.items() if target in files}
+        if isinstance(step, tuple):  # name a picture by the first slide that shows it
+            for target in (target for target in targets.values() if target in files and files[target].step == target):
+                files[target] = replace(files[target], step=step)
+        try:
+            for layout in _layouts(name, parts[name], pictures, fills):
+                yield from painter.paint(layout, step)
+        except Unread as unread:
+            yield Unread(unread.code, step)
+        except (ElementTree.ParseError, ValueError, RecursionError):
+            yield Unread("damaged-file", step)
+    # Office keeps a PNG beside each SVG, for older versions.
+    for name, file in sorted(files.items(), key=lambda named: named[0].endswith(".svg")):
+        yield replace(file, repeats=True) if name.endswith(".svg") else painter.by_itself(file)
+
+
+def _is_part(name: str, content: bytes) -> bool:
+    return name.endswith(XML_SUFFIXES) and bool(XML_START.match(content)) and kind_of(content).label != "SVG"
+
+
+def _step(name: str) -> Step:
+    numbered = NUMBERED.fullmatch(name)
+    return (numbered[1], int(numbered[2])) if numbered else name
+
+
+def _relationships(name: str, parts: dict[str, bytes]) -> tuple[dict[str, str], bool]:
+    """Map a part's ids to the members that they name, and tell whether it shows anything from outside."""
+    folder, base = posixpath.split(name)
+    listed = parts.get(posixpath.join(folder, "_rels", f"{base}.rels"))
+    targets, links_outside = {}, False
+    for link in ElementTree.fromstring(listed) if listed else ():
+        if link.get("TargetMode") == "External":
+            links_outside |= link.get("Type", "").endswith(LINKED_OBJECTS)
+        else:
+            targets[link.get("Id", "")] = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+    return targets, links_outside
+
+
+def _layouts(name: str, content: bytes, pictures: Pictures, fills: dict[str, int]) -> Iterator[Box]:
+    if name.startswith("xl/worksheets/") and fills:
+        yield sheets.filled_cells(content, fills)
+    if not WORTH_PARSING.search(content):
+        return
+    root = ElementTree.fromstring(content)
+    yield text_box("\n".join(paragraphs(root)))
+    yield word.flow(root, pictures) if name.startswith("word/") else shapes.slide(root, pictures)
+    if shapes.has_intricate_outline(root):
+        raise Unread("drawing-not-read")

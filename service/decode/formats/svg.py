@@ -1,0 +1,99 @@
+"""SVG, drawn by resvg after every reference to anything outside the file is taken out."""
+
+import base64
+import io
+import os
+import re
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import resvg_py
+from PIL import Image
+
+from .content import Content, Enclosure, Picture, Unread
+from .data_urls import content_of, is_data_url
+from .drawing.canvas import Painter
+from .drawing.glyphs import text_box
+from .kinds import kind_of
+from .pictures import as_picture, open_picture
+
+NAMESPACE = "http://www.w3.org/2000/svg"
+SIDES = (400, 2400)  # the least and the most pixels along the longer side
+SCALE = 3
+DRAWN_BY_RESVG = ("PNG", "JPEG", "GIF", "WebP")
+MAX_INNER_DEPTH = 2
+PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+LENGTH = re.compile(r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)([a-z%]*)")
+
+
+def read(content: bytes) -> Content:
+    left_out: list[Enclosure | Unread] = []
+    root = _self_contained(content, left_out, depth=0)
+    markup, size = ElementTree.tostring(root, "unicode"), _size(root)
+    side = min(max(round(SCALE * max(size or SIDES)), SIDES[0]), SIDES[1])
+    picture = _render(markup, side)
+    scale = max(size or picture.grey.size) / max(picture.grey.size)
+    shown = (picture.grey.width * scale, picture.grey.height * scale)
+    yield Picture(
+        picture.grey, size=shown, finer=lambda: _render(markup, 2 * side).grey, other_views=picture.other_views
+    )
+    # No fonts are loaded, so text is drawn here.
+    yield from Painter().paint(
+        text_box("\n".join(line for text in root.iterfind(".//{*}text") for line in text.itertext()))
+    )
+    yield from left_out
+
+
+def _render(markup: str, side: int) -> Picture:
+    png = resvg_py.svg_to_bytes(
+        markup, width=side, height=side, dpi=96, skip_system_fonts=True, resources_dir=os.devnull
+    )
+    return as_picture(Image.open(io.BytesIO(png), formats=["PNG"]))
+
+
+def _size(root: Element) -> tuple[float, ...] | None:
+    lengths = [LENGTH.match(root.get(side, "")) for side in ("width", "height")]
+    stated = [float(found[1]) * PIXELS_PER_UNIT.get(found[2], 0) if found else 0 for found in lengths]
+    viewed = [float(found[1]) for part in root.get("viewBox", "").split()[2:] if (found := LENGTH.match(part))]
+    return next((tuple(size) for size in (stated, viewed) if size and all(size)), None)
+
+
+def _self_contained(content: bytes, left_out: list[Enclosure | Unread], depth: int) -> Element:
+    """Parse a drawing. resvg would open any file that an `image` names, so only those in the drawing itself stay."""
+    root = ElementTree.fromstring(content.lstrip())
+    codes = set()
+    for element in root.iter():
+        name = element.tag.rpartition("}")[2]
+        if element.tag == name:  # as inside an HTML page
+            element.tag = f"{{{NAMESPACE}}}{name}"
+        if name == "script":
+            codes.add("script-not-run")
+        if name == "foreignObject":
+            markup = re.sub(rb"(</?)\w+:", rb"\1", ElementTree.tostring(element))
+            left_out.append(Enclosure(None, b"<html>" + markup, repeats=True))
+        for attribute in [key for key in element.attrib if key.rpartition("}")[2] == "href"]:
+            target = element.attrib.pop(attribute).strip()
+            if target.startswith("#") and name != "image":
+                element.set(attribute, target)
+            elif is_data_url(target):
+                element.set(attribute, _embedded(content_of(target), left_out, depth))
+            elif target and name in ("image", "feImage", "use"):
+                codes.add("outside-pictures")
+    left_out += map(Unread, sorted(codes))
+    return root
+
+
+def _embedded(content: bytes, left_out: list[Enclosure | Unread], depth: int) -> str:
+    """Give a `data:` URL that resvg may draw, or an empty one. The picture is read by itself in either case."""
+    left_out.append(Enclosure(None, content, repeats=True))
+    try:
+        label = kind_of(content).label
+        if label == "SVG" and depth < MAX_INNER_DEPTH:
+            label, content = "svg+xml", ElementTree.tostring(_self_contained(content, [], depth + 1))
+        elif label in DRAWN_BY_RESVG:
+            open_picture(content)
+        else:
+            return "data:,"
+    except (Unread, OSError, ElementTree.ParseError):
+        return "data:,"
+    return f"data:image/{label.lower()};base64,{base64.b64encode(content).decode()}"
