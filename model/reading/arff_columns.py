@@ -1,6 +1,7 @@
 """Turns the tokens of an ARFF file into the columns that its header declares."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,7 +51,7 @@ class _ArffColumn:
             if declaration.kind == "string":
                 self._values.setdefault(text, len(self._values))
             return self._known.setdefault(token, self._values[text])
-        except (KeyError, ValueError):
+        except (KeyError, ValueError, re.error):  # the last from a date format that names a part twice
             expected = f"one of {quoted(declaration.values)}" if declaration.values else declaration.kind
             raise self._arff.error(line, f"{declaration.name!r} is {quoted([text])}, but must be {expected}") from None
 

@@ -105,7 +105,7 @@ class Column:
 
 def category(text: str) -> str:
     """Tidy a nominal value or a column's name. Weka writes one that has spaces in single quotes."""
-    text = unicodedata.normalize("NFC", text.strip())
+    text = unicodedata.normalize("NFC", text.rstrip("\0").strip())
     return text[1:-1] if re.fullmatch("'[^']+'", text) else text
 
 

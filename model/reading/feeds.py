@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -12,9 +13,9 @@ from ...features.results import QrvetError
 from .account import Account
 from .labels import WORDS, spell
 from .links import WEB_SCHEMES, looks_like_link, normal_link, tidy_link
-from .list_layout import ColumnChoice, ListLayout, find_layout
+from .list_layout import URL_NAMES, ColumnChoice, ListLayout, find_layout
 from .packed import UNDECODED, Content, unpack
-from .sheets import FENCE, is_json, quoted, sheets_of
+from .sheets import FENCE, Sheet, find_separator, is_json, plain, quoted, sheets_of
 
 Scope = Literal["url", "host", "domain"]  # that URL; that host alone; that host and its subdomains
 
@@ -27,6 +28,8 @@ _LOCAL_NAMES = {"localhost", "localhost.localdomain", "local", "broadcasthost", 
 _ADBLOCK_RULE = re.compile(r"(@@)?\|\|([^^]+)\^\|?(?:\$(.+))?")
 # These leave a rule covering a visit to the host. Any other may narrow it.
 _WHOLE_HOST_OPTIONS = {"important", "all", "document", "doc"}
+_ADBLOCK_MARK = re.compile(r"[#$*^|,]")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -52,10 +55,12 @@ class Feed:
     def __iter__(self) -> Iterator[Entry]:
         for content in self._contents:
             layouts = feed_layouts(content, self._choice)
-            if not layouts:
-                yield from line_entries(content, self.account)
-            for layout in layouts:
-                yield from self._table_entries(layout)
+            entries = chain(*map(self._table_entries, layouts)) if layouts else line_entries(content, self.account)
+            first = next(entries, None)
+            if first is None:
+                raise QrvetError("not-a-list", f"{content.name} has no entry that qrvet can use.{_opening(content)}")
+            yield first
+            yield from entries
 
     def _table_entries(self, layout: ListLayout) -> Iterator[Entry]:
         name, classes = layout.sheet.name, set()
@@ -77,32 +82,40 @@ def refuse_web_page(content: Content) -> None:
         raise QrvetError("not-a-list", f"{content.name} is a web page, not a list. Did its download fail?{saying}")
 
 
+def _opening(content: Content) -> str:
+    return "" if content.is_workbook else f" It starts {quoted([' '.join(''.join(content.head).split())])}."
+
+
 def feed_layouts(content: Content, choice: ColumnChoice) -> list[ListLayout]:
     """Find a feed's tables. There are none if it has an entry a line."""
     refuse_web_page(content)
     tabular = content.is_workbook or is_json(content)
-    if not tabular and (_is_adblock(content) or any(_HOSTS_LINE.match(line) for line in content.head)):
+    if not tabular and (
+        _is_adblock(content) or any(map(_HOSTS_LINE.match, content.head)) or not find_separator(content.head)
+    ):
         return []
-    # A line a link is no CSV: a link may hold commas and quotation marks.
     layouts = [layout for sheet in sheets_of(content) if (layout := find_layout(sheet, choice))]
     if not tabular:
-        return [layout for layout in layouts if _has_columns(layout)]
-    if not layouts:
-        saying = "" if content.is_workbook else f" It starts {quoted([content.head[0].strip()])}."
-        raise QrvetError("not-a-list", f"{content.name} has no column of URLs.{saying}")
+        return list(filter(_has_columns, layouts))
+    if not layouts or _is_error_answer(layouts[0].sheet):
+        raise QrvetError("not-a-list", f"{content.name} has no column of URLs.{_opening(content)}")
     return layouts
 
 
+def _is_error_answer(sheet: Sheet) -> bool:
+    """A server's JSON error may well link to its manual."""
+    return sheet.keyed and len(sheet.head) == 2 and not {"error", "message", "detail"}.isdisjoint(sheet.head[0])
+
+
 def _has_columns(layout: ListLayout) -> bool:
-    """With no header, commas may be part of the links, unless every line has as many."""
+    """With no header, a comma may be part of the link, unless a label or a date follows it or a bare host ends."""
     if len(layout.header) < 2 or any(layout.header):
         return len(layout.header) > 1
     rows = [row for row in layout.sheet.head[layout.skip :] if any(row) and not row[0].startswith("#")]
-    even = all(len(row) == len(layout.header) for row in rows)
-    return (
-        even
-        and (layout.url > 0 or layout.label is not None or not any("?" in row[0] for row in rows))
-        and (len(rows) > 2 or layout.label is not None or layout.url > 0)
+    return all(
+        len(row) > 1
+        and (layout.url or not row[1] or _HOST.fullmatch(row[0]) or spell(row[1]) in WORDS or _DAY.match(row[1]))
+        for row in rows
     )
 
 
@@ -111,24 +124,18 @@ def _is_adblock(content: Content) -> bool:
 
 
 def line_entries(content: Content, account: Account) -> Iterator[Entry]:
-    name, adblock, found_any = content.name, _is_adblock(content), False
+    name, adblock = content.name, _is_adblock(content)
     for row, line in enumerate(map(str.strip, content.lines()), 1):
         if not line or line.startswith(("!", "[Adblock", FENCE, "//", ";")):
             continue
         if line.startswith(("||", "@@")) or (adblock and line[:2] != "# " and not _is_plain_host(line)):
-            entries = _adblock_entries(line, name, row, account)
-        elif line[0] == "#":
+            yield from _adblock_entries(line, name, row, account)
+        elif line[0] == "#" or (row == 1 and plain(line) in URL_NAMES):
             continue
         elif not line.startswith(WEB_SCHEMES) and (hosts := _HOSTS_LINE.match(line)):
-            entries = _hosts_entries(hosts[1], hosts[2].split(), name, row, account)
-        else:
-            found = _read_link(tidy_link(_bare(line)), name, row, account)
-            entries = [Entry(*found, row=row)] if found else []
-        found_any = found_any or bool(entries)
-        yield from entries
-    if not found_any:
-        first = quoted([next(filter(None, map(str.strip, content.head)), "")])
-        raise QrvetError("not-a-list", f"{name} has no entry that qrvet can use. It starts {first}.")
+            yield from _hosts_entries(hosts[1], hosts[2].split(), name, row, account)
+        elif found := _read_link(tidy_link(_bare(line)), name, row, account):
+            yield Entry(*found, row=row)
 
 
 def _is_plain_host(line: str) -> bool:
@@ -136,9 +143,8 @@ def _is_plain_host(line: str) -> bool:
 
 
 def _bare(line: str) -> str:
-    """Take off a comment, and the quotes and empty cells that a spreadsheet adds."""
-    if " #" in line or "\t#" in line:
-        line = re.split(r"\s#", line, maxsplit=1)[0].rstrip()
+    """Take off a comment or further cells, and the quotes that a spreadsheet adds."""
+    line = line.partition(" #")[0].partition("\t")[0].rstrip()
     if line[0] == '"' == line[-1]:
         return line[1:-1].replace('""', '"')
     return line
@@ -153,7 +159,7 @@ def _read_link(text: str, name: str, row: int, account: Account) -> tuple[str, S
         # A bare number, such as 1.5, is an address only to a browser.
         if text[-1].isalpha() or looks_like_link(text):
             return text, "host"
-    elif "##" not in text.partition("/")[0] and normal_link(text):
+    elif not _ADBLOCK_MARK.search(text.partition("/")[0]) and normal_link(text):
         return text, "url"
     return account.note(NOT_A_LINK, name, row, text)
 

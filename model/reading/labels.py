@@ -10,8 +10,8 @@ from .sheets import plain, quoted
 
 _MALICIOUS = """malicious bad phishing phish phishy malware malwaredownload defacement spam scam fraud fraudulent unsafe
     evil harmful dangerous block blocked blacklist blacklisted blocklist fake smishing quishing 恶意 钓鱼"""
-_BENIGN = """benign good legitimate legit safe clean ham honest ok normal harmless genuine trusted allow allowed whitelist
-    whitelisted allowlist notphishing nonphishing notmalicious nonmalicious notspam 正常 良性"""
+_BENIGN = """benign good legitimate legit safe clean ham honest ok normal harmless genuine trusted allow allowed
+    whitelist whitelisted allowlist notphishing nonphishing notmalicious nonmalicious notspam 正常 良性"""
 WORDS = dict.fromkeys(_MALICIOUS.split(), True) | dict.fromkeys(_BENIGN.split(), False)
 # These mean nothing alone: public sets mark phishing with 1, with 0 and with -1.
 FLAGS = dict.fromkeys(["1", "true", "yes", "y"], True) | dict.fromkeys(["0", "-1", "false", "no", "n"], False)

@@ -11,10 +11,10 @@ from .sheets import FENCE, Row, Sheet, find_column, plain
 
 # Each in order of preference.
 URL_NAMES = """url urls link links uri fullurl weburl websiteurl webaddress phishingurl phishurl website domain domains
-    domainname host hostname site address indicator ioc payload 网址 链接""".split()  # noqa: SIM905
-LABEL_NAMES = "label labels class classlabel verdict classification type status result category target 标签".split()  # noqa: SIM905
+    domainname host hostname site address indicator ioc payload 网址 链接""".split()
+LABEL_NAMES = "label labels class classlabel verdict classification type status result category target 标签".split()
 DATE_NAMES = """firstseen firstseenutc date dateadded submissiontime added reported reportedat created createdat seen
-    timestamp datetime time day 日期""".split()  # noqa: SIM905
+    timestamp datetime time day 日期""".split()
 SOURCE_NAMES = ["source", "feed", "来源"]
 STATUS_NAMES = ["urlstatus", "online"]
 

@@ -7,7 +7,7 @@ from ...features.results import QrvetError
 from .columns import category
 from .numbers import MISSING, is_number
 from .packed import UNDECODED
-from .sheets import FENCE, Row, Sheet, quoted
+from .sheets import FENCE, Row, Sheet, plain, quoted
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
 
@@ -17,6 +17,8 @@ class TableLayout:
         self.sheet = sheet
         self._top = 0 if sheet.keyed else _find_header(sheet)
         self._header = sheet.head[self._top]
+        if not any(self._header):
+            raise QrvetError("empty-file", f"{sheet.name} has no rows of data.")
         # An unnamed first column holds the row names that pandas and R write.
         self._places = [place for place, name in enumerate(self._header) if name]
         self.names = [category(self._header[place]) for place in self._places]
@@ -33,9 +35,11 @@ class TableLayout:
                 if len(row) != width or unnamed:
                     row = self._fitted(number, row, width, unnamed)
                 # Joined files repeat their header.
-                if row != self._header[:width] and not _is_totals(row):
+                if row != self._header[:width] and not _is_rule(row):
                     numbers.append(number)
                     rows.append(row)
+            if rows and _ends_in_totals(rows):
+                del numbers[-1], rows[-1]
             if rows:
                 columns = list(zip(*rows, strict=True))
                 yield numbers, [columns[place] for place in self._places]
@@ -54,12 +58,15 @@ class TableLayout:
         return row[:width]
 
 
-def _is_totals(row: Row) -> bool:
-    return (
-        len(row[0]) > 1
-        and row[0].strip(" :").lower() in _TOTALS
-        and all(not cell.strip() or is_number(cell) for cell in row[1:])
-    )
+def _is_rule(row: Row) -> bool:
+    """Dashes stand under some headers, as a rule or for "no unit"."""
+    return not row[-1].strip("- ") and not "".join(row).strip("- ")
+
+
+def _ends_in_totals(rows: list[Row]) -> bool:
+    word, *sums = rows[-1]
+    alone = all(row[0] != word for row in rows[:-1])
+    return plain(word) in _TOTALS and alone and all(is_number(cell) or not cell.strip() for cell in sums)
 
 
 def _find_header(sheet: Sheet) -> int:
@@ -71,14 +78,11 @@ def _find_header(sheet: Sheet) -> int:
     }
     uses = Counter(place for places in filled.values() for place in places)
     common = {place for place, rows in uses.items() if 2 * rows > len(filled)}
-    if len(uses) < 2:
-        raise QrvetError(
-            "not-a-table", f"{sheet.name} is not a table of several columns, separated by commas, semicolons or tabs."
-        )
     needed = common - {0} if len(common) > 2 else common
-    top = next((index for index, places in filled.items() if places >= needed and len(places) > 1), None)
+    least = min(2, len(uses))
+    top = next((index for index, places in filled.items() if places >= needed and len(places) >= least), None)
     if top is None or _is_data(sheet.head[top], sheet.head[top + 1 :]):
-        row = (next(iter(filled)) if top is None else top) + 1
+        row = (next(iter(filled), 0) if top is None else top) + 1
         raise QrvetError("no-header", f"{sheet.name} needs a row that names every column, above the data in row {row}.")
     return top
 
@@ -86,6 +90,8 @@ def _find_header(sheet: Sheet) -> int:
 def _is_data(row: Row, below: list[Row]) -> bool:
     if row == [str(place) for place in range(len(row))]:
         return False  # the names that pandas gives by default
+    if len(row) == 1:
+        return is_number(row[0])
     below = [other for other in below if other != row]
     cells = [(place, cell) for place, cell in enumerate(row) if cell not in MISSING]
     recurs = [any(other[place : place + 1] == [cell] for other in below) for place, cell in cells]

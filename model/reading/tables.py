@@ -30,7 +30,9 @@ def read_table(path: str | Path, target: str | None = None, nominal: Collection[
     source = _open(Path(path))
     names, columns, weights = _read(source, nominal, target)
     if len(columns) < 2:
-        raise QrvetError("not-a-table", f"{source.name} needs a column for the class and at least one more.")
+        raise QrvetError(
+            "not-a-table", f"{source.name} has one column. Separate cells with commas, semicolons or tabs."
+        )
     target_attribute, labels = _as_classes(columns.pop(_target(names, target, source.name)), source.name)
     attributes, cells = zip(*columns, strict=True)
     return Table(attributes, cells, target_attribute, labels, weights)

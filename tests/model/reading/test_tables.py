@@ -1,0 +1,194 @@
+import gzip
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qrvet.features.results import QrvetError
+from qrvet.model.reading.tables import read_columns, read_table
+from qrvet.model.trees.table import Attribute
+from support.needs import shared
+from support.sheets import delimited, json_records, save, workbook, zipped
+
+ROWS = [
+    ["soil", "rain", "crop"],
+    ["sand", 1200.5, "rye"],
+    ["loam", 80, "oats"],
+    ["sand", None, "rye"],
+    [None, -3.25, "oats"],
+    ["clay", 15, None],
+]
+CSV = delimited(ROWS, lineterminator="\n").decode()
+EXPECTED = {
+    "soil": ["sand", "loam", "sand", None, "clay"],
+    "rain": [1200.5, 80, None, -3.25, 15],
+    "crop": ["rye", "oats", "rye", "oats", None],
+}
+ARFF_HEADER = (
+    "@relation r\n@attribute soil {sand,loam,clay}\n@attribute rain numeric\n@attribute crop {rye,oats}\n@data\n"
+)
+
+
+def cells(table):
+    labels = np.where(table.labels < 0, np.nan, table.labels)
+    return {
+        each.name: [None if math.isnan(cell) else each.values[int(cell)] if each.values else cell for cell in column]
+        for each, column in zip([*table.attributes, table.target], [*table.columns, labels], strict=True)
+    }
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content, **options: read_table(save(tmp_path / "table", content), **options)
+
+
+SAME_TABLE = {
+    "csv": CSV,
+    "tsv": delimited(ROWS, delimiter="\t"),
+    "pipes": delimited(ROWS, delimiter="|"),
+    "quoted": delimited(ROWS, quoting=1),
+    "old mac": CSV.replace("\n", "\r"),
+    "byte-order mark": CSV.encode("utf-8-sig"),
+    "spaces": CSV.replace(",", " , "),
+    "german": "sep=;\n" + CSV.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "french": CSV.replace(",", ";").replace(".", ",").replace("1200", "1\u202f200").replace("-", "−"),
+    "thousands": CSV.replace("1200.5", '"1,200.5"'),
+    "no number": CSV.replace("sand,,", "sand,#DIV/0!,").replace("\n,", "\n?,"),
+    "title": "Harvest,,\n# made: today\n,,\nField,Weather,\n" + CSV,
+    "rule and totals": CSV.replace("crop\n", "crop\n,-,\n") + "\n,,\nTotal:,1292.25,\n",
+    "fence": f"```csv\n{CSV}```\n",
+    "empty last column": CSV.replace("\n", ",\n"),
+    "row names": "".join(f"{number or ''},{line}\n" for number, line in enumerate(CSV.split())),
+    "header again": CSV.replace("clay", "soil,rain,crop\nclay"),
+    "weka's quotes": CSV.replace("loam", "'loam'"),
+    "json lines": json_records(ROWS),
+    "json array": json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=1),
+    "gzip": gzip.compress(CSV.encode()),
+    "zip": zipped({"a.csv": CSV}),
+    "xlsx": workbook(notes=[["About"], ["this"]], data=[["Harvest"], [], *ROWS], empty=[]),
+    "arff": ARFF_HEADER + "sand,1200.5,rye\nloam,80,oats\nsand,?,rye\n?,-3.25,oats\nclay,15,?",
+    "arff by hand": b"% caf\xe9\r\n@RELATION 'a b'\r\n@Attribute 'soil'\t{ sand, \"loam\",\r\n clay } % three\r\n"
+    b"@attribute rain REAL [0, 9]\r\n@attribute crop{rye,oats}\r\n\r\n@DATA\r\n'sand', 1200.5 ,rye % wet\r\n"
+    b"loam\t80\toats\r\n% gap\r\nsand,?,rye,\r\n? , -3.25, oats\r\nclay,'15',?\r\n",
+    "sparse arff": ARFF_HEADER + "{1 1200.5}\n{0 loam, 1 80, 2 oats}\n{1 ?}\n{0 ?,1 -3.25,2 oats}\n{0 clay,1 15,2 ?}",
+}
+
+
+@pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_every_spelling_gives_the_same_table(read, content):
+    table = read(content)
+    assert cells(table) == EXPECTED
+    assert table.attributes == (Attribute("soil", ("sand", "loam", "clay")), Attribute("rain"))
+    assert table.weights.tolist() == [1] * 5
+
+
+REFUSED = [
+    ("", "is empty"),
+    ("a,b\n", "no rows of data"),
+    ("a b\n1 x\n", "has one column"),
+    (CSV.encode("utf-16"), "not UTF-8"),
+    (CSV.replace("loam", "löss").encode("latin-1"), "row 3, is not UTF-8"),
+    (CSV.partition("\n")[2], "names every column"),
+    (CSV.replace("80", "about 80"), "row 3: 'about 80' is not a number"),
+    (CSV.replace("80", "inf"), "row 3: 'inf' is not a number"),
+    (CSV.replace("loam", "Sand"), "both 'sand' and 'Sand'"),
+    ('a,b\n"1,200",x\n"3,400",y\n', "decimals or thousands"),
+    (CSV + "sand,1", "row 7, has 2 cells"),
+    (CSV + "sand,1,rye,more", "'more' in a column with no name"),
+    (CSV + '"sand,1,rye\n', "stray quotation mark"),
+    ("a,a,b\n1,2,x\n", "several columns named 'a'"),
+    ("a,b\n" + "".join(f"x,{number}.5\n" for number in range(20)), "must be a category"),
+    ("a,b\n1,\n2,\n", "the class, 'b', is empty"),
+    (json_records(ROWS)[:-9], "line 5, is cut off"),
+    (workbook(one=ROWS, two=ROWS), "several tables"),
+    (zipped({"xl/workbook.xml": "<"}), "damaged workbook"),
+    (ARFF_HEADER + "peat,1,rye", "line 6: 'soil' is 'peat', but must be one of 'sand'"),
+    (ARFF_HEADER + "sand,wet,rye", "'rain' is 'wet', but must be numeric"),
+    (ARFF_HEADER + "sand,,rye", "2 values for 3 attributes"),
+    (ARFF_HEADER + "'sand,1,rye", "not closed"),
+    (ARFF_HEADER + "sand,1,rye,{-1}", "weight must be 0 or more"),
+    (ARFF_HEADER + "{3 1}", "not an attribute's index"),
+    (ARFF_HEADER.replace("numeric", "relational"), "has the type 'relational'"),
+    (ARFF_HEADER.replace("numeric", "date dd-dd") + "sand,1-1,rye", "must be date"),
+    (ARFF_HEADER[:-6], "no @data line"),
+    (ARFF_HEADER, "no rows of data"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
+def test_the_cause_of_a_refusal_is_named(read, content, cause):
+    with pytest.raises(QrvetError) as caught:
+        read(content)
+    assert cause in caught.value.detail
+
+
+def test_choosing_the_class_and_the_categories(read):
+    table = read("Size,gene,zip\n1,Aa,01\n0,aa,1\n1,AA,01\n", target="size", nominal=["gene", "3"])
+    assert cells(table) == {"gene": ["Aa", "aa", "AA"], "zip": ["01", "1", "01"], "Size": ["1", "0", "1"]}
+    assert table.classes == ("1", "0")
+    with pytest.raises(QrvetError, match=r"has no column 'yield'\. It has 'soil', 'rain', 'crop'"):
+        read(CSV, target="yield")
+
+
+def test_numbers_among_words_are_categories(read):
+    table = read("doors,country,fit\n2,NA,a\n4,DE,b\n5more,NA,a\n5more,FR,b\n3,DE,a\n")
+    assert [each.values for each in table.attributes] == [("2", "4", "5more", "3"), ("NA", "DE", "FR")]
+
+
+def test_one_column_settles_the_decimal_mark_of_another(read):
+    assert cells(read("a;b;c\n1.250;0,5;x\n900;2;y\n"))["a"] == [1250, 900]
+    assert cells(read("a;b;c\n1.250;0.5;x\n900;2;y\n"))["a"] == [1.25, 900]
+
+
+def test_a_long_table_keeps_every_number_and_names_a_late_slip(read):
+    numbers = np.random.default_rng(0).normal(size=5000).tolist()
+    rows = [["x", "id", "y"], *([number, f"r{row}", row % 2] for row, number in enumerate(numbers))]
+    table = read(delimited([*rows, ["NA", "last", 1]]))
+    assert cells(table)["x"] == [*numbers, None]
+    assert cells(table)["id"][-2:] == ["r4999", "last"]
+    with pytest.raises(QrvetError, match="row 5002: 'oops'"):
+        read(delimited([*rows, ["oops", "last", 1]]))
+
+
+def test_a_json_key_may_come_late(read):
+    table = read('{"y": "a", "x": 1}\n' * 1500 + '{"y": "b", "late": 2}\n', target="y")
+    assert cells(table)["late"][-2:] == [None, 2]
+
+
+def test_arff_weights_dates_strings_and_quoted_question_marks(read):
+    table = read(
+        "@relation r\n@attribute day date 'yyyy-MM-dd'\n@attribute note string\n@attribute m {'?','it\\'s, {ok}'}\n"
+        "@attribute y integer\n@data\n1970-01-02,b,'?',7,{2.5}\n?,'a %',?,3\n{0 1970-01-01, 1 b, 2 'it\\'s, {ok}'}, {0}"
+    )
+    assert cells(table) == {
+        "day": [86_400_000, None, 0], "note": ["b", "a %", "b"], "m": ["?", None, "it's, {ok}"], "y": ["7", "3", "0"],
+    }  # fmt: skip
+    assert table.weights.tolist() == [2.5, 1, 0]
+
+
+def test_columns_for_a_grown_tree(tmp_path):
+    path = save(tmp_path / "new.csv", "note,Rain,soil\n1,2.5,1\n2,,peat\nx,4,sand\n")
+    soil, rain = read_columns(path, [Attribute("soil", ("sand", "1")), Attribute("rain")])
+    np.testing.assert_array_equal([soil, rain], [[1, np.nan, 0], [2.5, np.nan, 4]])
+    with pytest.raises(QrvetError, match="must hold numbers"):
+        read_columns(path, [Attribute("soil")])
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=20), st.sampled_from(",;\t"))
+def test_any_numbers_come_back(tmp_path_factory, numbers, separator):
+    rows = [["x", "y"], *([number, "a"] for number in numbers)]
+    path = save(tmp_path_factory.getbasetemp() / "numbers.csv", delimited(rows, delimiter=separator))
+    assert read_table(path).columns[0].tolist() == numbers
+
+
+def test_published_tables_read_the_same_as_csv(read):
+    paths = sorted(shared("j48").glob("*/data.arff"))
+    assert len(paths) == 20
+    for path in paths:
+        original = cells(table := read_table(path))
+        nominal = [each.name for each in table.attributes if each.values]
+        again = cells(read(delimited([list(original), *zip(*original.values(), strict=True)]), nominal=nominal))
+        assert again == {name: [None if cell == "?" else cell for cell in column] for name, column in original.items()}
