@@ -114,7 +114,7 @@ class _Runs:
         return found
 
     def _screen(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Mark the blocks that may hold a winner; those where all cuts leave enough on both sides; and where any may."""
+        """Mark the blocks that may hold a winner, those where all cuts leave enough on both sides, and where any do."""
         before, inside, run = self.before, self.inside, self.run
         through = before + inside
         after = np.maximum(self.known.take(run, axis=1) - through, 0)

@@ -53,12 +53,16 @@ def branch_outcome(tree: Tree, node: int, exact: bool = False) -> str:
     parent = tree.parent[node]
     branch, operand = node - tree.first_child[parent], float(tree.threshold[parent])
     names = tree.attributes[tree.attribute[parent]].values or ()
+    if tree.kind[parent] == THRESHOLD and operand == math.inf:
+        return "is missing" if branch else "is known"
     if tree.kind[parent] == THRESHOLD:
         text = f"{'>' if branch else '<='} {long_form(operand) if exact else short_form(operand)}"
     elif tree.kind[parent] == ONE_VALUE:
         text = f"{'!=' if branch else '='} {names[int(operand)]}"
+    elif values := branch_values(tree, node):
+        text = one_of([names[value] for value in values])
     else:
-        text = one_of([names[value] for value in branch_values(tree, node)])
+        return "is missing"
     return f"{text} or missing" if tree.missing_branch[parent] == branch else text
 
 

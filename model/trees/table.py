@@ -38,6 +38,12 @@ class Table:
                 matrix[start : start + stripe, index] = column[start : start + stripe]
         return matrix
 
+    def commonest(self, attribute: int, count: int) -> list[int]:
+        """List up to `count` of a nominal attribute's values, by the number of rows that have them."""
+        column, values = self.columns[attribute], self.attributes[attribute].values or ()
+        rows = np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=len(values))
+        return np.argsort(-rows, kind="stable")[:count].tolist()
+
     def take(self, rows: np.ndarray) -> "Table":
         """Keep the rows that an array of indices or a mask picks."""
         columns = [column[rows] for column in self.columns]

@@ -1,6 +1,6 @@
 """A grown tree as flat arrays, and prediction from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -75,6 +75,13 @@ class Tree(Splits):
             levels.append(slice(start, start + int(self.child_count[levels[-1]].sum())))
         return levels
 
+    def summed_up(self, values: np.ndarray) -> np.ndarray:
+        """Give each node the sum of `values` over itself and all below it."""
+        sums = values.copy()
+        for level in reversed(self.levels()[1:]):
+            np.add.at(sums, self.parent[level], sums[level].copy())
+        return sums
+
     def leaves(self, rows: np.ndarray) -> np.ndarray:
         """Find the node where each row ends.
 
@@ -97,27 +104,30 @@ class Tree(Splits):
         answers = self.probabilities[ends]
         if self.child_count[ends].any():
             undecided = np.flatnonzero(self.child_count[ends])
-            answers[undecided] = self._blend(rows[undecided], ends[undecided])
+            answers[undecided] = 0
+            for which, nodes, shares in self.endings(rows[undecided]):
+                np.add.at(answers, undecided[which], shares[:, None] * self.probabilities[nodes])
         return answers
 
-    def _blend(self, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        answers = np.zeros((len(rows), self.class_weights.shape[1]))
-        pending = [(np.arange(len(rows)), nodes, np.ones(len(rows)))]
+    def endings(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Follow every part of every row to its end, yielding arrays of the rows, the nodes and the shares."""
+        rows = np.ascontiguousarray(rows)
+        pending = [(np.arange(len(rows)), np.zeros(len(rows), np.intp), np.ones(len(rows)))]
         while pending:
             which, nodes, shares = pending.pop()
             if len(which) > ROWS_AT_ONCE:  # parts multiply at each missing value, so finish some before making more
                 pending += zip(*(np.array_split(array, 2) for array in (which, nodes, shares)), strict=True)
                 continue
             nodes = self._descend(rows, which, nodes)
-            lacking = (self.kind[nodes] != LEAF) & np.isnan(rows[which, self.attribute[nodes]])
-            np.add.at(answers, which[~lacking], shares[~lacking, None] * self.probabilities[nodes[~lacking]])
+            lacking = (self.kind[nodes] != LEAF) & (self.missing_branch[nodes] == SPREAD)
+            lacking[lacking] = np.isnan(rows[which[lacking], self.attribute[nodes[lacking]]])
+            yield which[~lacking], nodes[~lacking], shares[~lacking]
             which, nodes, shares = which[lacking], nodes[lacking], shares[lacking]
             children = ranges(self.first_child[nodes], self.child_count[nodes])
             filled = self.weight[children] >= EPSILON
             source, children = owners(self.child_count[nodes])[filled], children[filled]
             if len(children):
                 pending.append((which[source], children, (shares / self.weight[nodes])[source] * self.weight[children]))
-        return answers
 
     @cached_property
     def _steps(self) -> list[tuple[int, int, float, int]]:
