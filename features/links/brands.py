@@ -20,6 +20,7 @@ _SHORTEST_MISSPELT = 6  # shorter names are one letter away from too many honest
 class Brand(Struct, frozen=True, gc=False):
     title: str
     domain: str  # its main one
+    sector: str  # the heading that it stands under
 
 
 class Name(Struct, frozen=True, gc=False):
@@ -45,7 +46,7 @@ class Brands:
         self.names: dict[str, Name] = {}
         self.domains: dict[str, Brand] = {}
         for table in tables:
-            self._add_table(table)
+            self._add_table(table, "")
         self._short: dict[str, list[Name]] = defaultdict(list)
         self._by_start: dict[tuple[str, ...], list[Name]] = defaultdict(list)
         self._by_outline: dict[tuple[str, int], list[Name]] = defaultdict(list)
@@ -66,16 +67,16 @@ class Brands:
     def from_toml(cls, text: str) -> Self:
         return cls(tomllib.loads(text))
 
-    def _add_table(self, table: dict[str, Any]) -> None:
+    def _add_table(self, table: dict[str, Any], sector: str) -> None:
         for title, entry in table.items():
             if isinstance(entry, dict):
-                self._add_table(entry)
+                self._add_table(entry, title)
                 continue
             words = (" ".join(map(str, entry)) if isinstance(entry, list) else str(entry)).lower().split()
             domains = [word.removeprefix("www.") for word in words if "." in word]
             if not domains or any("/" in word or "," in word or not word.isascii() for word in words):
                 raise ValueError(f'{title!r} needs ASCII names and domains between spaces, as in "acme acme.example"')
-            brand = Brand(title, domains[0])
+            brand = Brand(title, domains[0], sector)
             for domain in domains:
                 self.domains.setdefault(domain, brand)
             for word in [word for word in words if "." not in word] or [domains[0].partition(".")[0]]:
@@ -111,7 +112,7 @@ class Brands:
             for start in starts:
                 for name in self._by_start[start]:
                     if name.shape in joined:
-                        found += _occurrences(name, text, joined)
+                        found += _occurrences(name, text, shape, joined)
         short, by_outline, at = self._short, self._by_outline, 0
         for word in shape.replace("-", ".").split("."):
             size = len(word)
@@ -131,9 +132,9 @@ class Brands:
         return found
 
 
-def _occurrences(name: Name, text: str, joined: str) -> Iterator[Mention]:
+def _occurrences(name: Name, text: str, shape: str, joined: str) -> Iterator[Mention]:
     """Find a name in `joined`, which is the text's shape less its hyphens, and give its places in the text."""
-    places = [at for at, letter in enumerate(text) if letter != "-"] if "-" in text else range(len(text))
+    places = [at for at, letter in enumerate(shape) if letter != "-"] if "-" in shape else range(len(text))
     start = joined.find(name.shape)
     while start >= 0:
         end = start + len(name.shape)

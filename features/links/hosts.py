@@ -11,7 +11,8 @@ from ..address import Address
 HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
 
 # Bits, since a host can have several roles. Plain integers are many times quicker than an enum.Flag.
-SHORTENER, DYNAMIC_CODE, REDIRECTOR, WRAPPER, BUSINESS, OPEN, NAMED_PAGES, TENANT = (1 << bit for bit in range(8))
+SHORTENER, DYNAMIC_CODE, REDIRECTOR, WRAPPER, SIGN_IN = 1, 2, 4, 8, 16
+BUSINESS, OPEN, NAMED_PAGES, TENANT = 32, 64, 128, 256
 HIDES_DESTINATION = SHORTENER | DYNAMIC_CODE | REDIRECTOR
 PLATFORM = BUSINESS | OPEN | NAMED_PAGES
 _SECTIONS = {
@@ -22,6 +23,7 @@ _SECTIONS = {
     "open-platforms": OPEN,
     "named-pages": NAMED_PAGES,
 }
+_TABLES = {"wrappers": WRAPPER, "sign-in-codes": SIGN_IN}
 # Countries' suffixes that are sold to the whole world, so that a famous name under one is often not its owner's.
 _OPEN_COUNTRIES = frozenset(
     "ac ai cc cf cm co cx ga gd gg gq im io la ly me ml om pw sh so st su tk to tv vc ws".split()
@@ -40,7 +42,7 @@ def is_home_suffix(suffix: str) -> bool:
 class Hosts:
     def __init__(self, *tables: dict[str, Any]) -> None:
         """Join tables in the form of hosts.toml. Raise ValueError where one has another form."""
-        # A host pattern's entries: the start of the path, the role, and how a wrapper holds its target.
+        # A host pattern's entries: the start of the path, the role, and its value if it is from a table.
         self._entries: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
         for table in tables:
             for section, content in table.items():
@@ -58,21 +60,23 @@ class Hosts:
         return cls(tomllib.loads(text))
 
     def _add_section(self, section: str, content: Any) -> None:
-        if section == "wrappers" and isinstance(content, dict):
-            entries = [(pattern, WRAPPER, str(packing)) for pattern, packing in content.items()]
+        if section in _TABLES and isinstance(content, dict):
+            entries = [(pattern, _TABLES[section], str(detail)) for pattern, detail in content.items()]
         elif section in _SECTIONS and isinstance(content, str | list):
             patterns = content.split() if isinstance(content, str) else map(str, content)
             entries = [(pattern, _SECTIONS[section], "") for pattern in patterns]
         else:
-            raise ValueError(f"{section!r} is neither a list named {', '.join(_SECTIONS)}, nor the table wrappers")
-        for pattern, role, packing in entries:
+            raise ValueError(
+                f"{section!r} is neither a list ({', '.join(_SECTIONS)}) nor a table ({', '.join(_TABLES)})"
+            )
+        for pattern, role, detail in entries:
             host, slash, path = pattern.lower().rpartition("://")[2].removeprefix("www.").partition("/")
             if role & PLATFORM and host.startswith("*."):
                 role |= TENANT
-            self._entries[host].append((slash + path, role, packing))
+            self._entries[host].append((slash + path, role, detail))
 
     def look_up(self, address: Address) -> tuple[int, str]:
-        """Give the bits of a link's roles and, for a wrapper, how it holds its target.
+        """Give the bits of a link's roles, and how a wrapper holds its target or whose sign-in code it is.
 
         TENANT means that a stranger chose the host's first labels.
         """
@@ -90,15 +94,15 @@ class Hosts:
                 patterns.append("*" + ending)
             elif ending.count(".") > 1 and ending[1:] not in self._endings:
                 break
-        roles, packing = OPEN | TENANT if address.hosted else 0, ""
+        roles, detail = OPEN | TENANT if address.hosted else 0, ""
         for pattern in patterns:
-            for start, role, its_packing in self._entries.get(pattern, ()):
+            for start, role, its_detail in self._entries.get(pattern, ()):
                 if not start or address.path.lower().startswith(start):
                     roles |= role
-                    packing = its_packing or packing
+                    detail = its_detail or detail
         if address.path == "/" and not address.query and not address.fragment and host in self._entries:
             return roles & PLATFORM, ""  # the service's own home page
-        return roles, packing
+        return roles, detail
 
     def is_shortener(self, address: Address) -> bool:
         """A shortener, a dynamic-QR service or a click counter: the link does not show where it ends."""

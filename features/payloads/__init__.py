@@ -1,0 +1,1 @@
+"""What a scanned text is, its fields, and the links in it."""

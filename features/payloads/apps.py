@@ -1,0 +1,108 @@
+"""Links for apps, and other codes that make a phone do something."""
+
+import re
+from typing import Literal
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from .fields import Fields, make_fields
+
+Action = Literal[
+    "opens", "unknown", "script", "data", "file", "launch", "install", "profile", "sign-in", "wallet", "approval", "dial"
+]  # fmt: skip
+
+
+class AppLink(Struct, frozen=True, gc=False):
+    action: Action
+    app: str  # its name if it is known, or else the scheme
+
+
+_ACTIONS: dict[Action, str] = {
+    "script": "javascript vbscript livescript",
+    "data": "data blob filesystem",
+    "file": "file smb cifs nfs afp dav davs webdav ftp ftps sftp content jar view-source",
+    "launch": "intent android-app shortcuts workflow ms-msdt search-ms ms-search ms-officecmd ms-word ms-excel "
+    "ms-powerpoint ms-visio ms-access ms-cxh ms-cxh-full ms-its mk mhtml applescript",
+    "install": "itms-services ms-appinstaller altstore sidestore apple-magnifier cydia sileo fdroidrepo fdroidrepos",
+    "profile": "lpa",
+}
+_ACTION_OF: dict[str, Action] = {scheme: action for action, schemes in _ACTIONS.items() for scheme in schemes.split()}
+_KNOWN_APPS = {
+    "market": "Google Play", "itms-apps": "App Store", "itms-appss": "App Store", "itms": "App Store",
+    "macappstore": "App Store", "ms-windows-store": "Microsoft Store", "appmarket": "AppGallery",
+    "samsungapps": "Galaxy Store", "whatsapp": "WhatsApp", "tg": "Telegram", "sgnl": "Signal", "weixin": "WeChat",
+    "line": "LINE", "viber": "Viber", "skype": "Skype", "threema": "Threema", "facetime": "FaceTime",
+    "facetime-audio": "FaceTime", "zoommtg": "Zoom", "zoomus": "Zoom", "msteams": "Teams", "slack": "Slack",
+    "spotify": "Spotify", "fb": "Facebook", "fb-messenger": "Messenger", "instagram": "Instagram", "twitter": "X",
+    "snapchat": "Snapchat", "linkedin": "LinkedIn", "youtube": "YouTube", "vnd.youtube": "YouTube", "maps": "Maps",
+    "comgooglemaps": "Google Maps", "google.navigation": "Google Maps", "waze": "Waze", "x-hm": "Home", "sip": "SIP",
+    "xmpp": "XMPP", "matrix": "Matrix",
+}  # fmt: skip
+# Schemes that need no slashes after the colon. With any other, such as "Note:", a text is only text.
+SCHEMES = frozenset(_ACTION_OF) | frozenset(_KNOWN_APPS) | {"wc", "fido", "microsoft-edge"}
+# These carry a password or a key to a network or a device.
+_WITH_SECRET = frozenset("lpa ss ssr vmess vless trojan hysteria2 tuic wireguard x-hm".split())
+_SPECIAL: list[tuple[re.Pattern[str], AppLink]] = [
+    (re.compile(pattern, re.IGNORECASE), AppLink(action, app))
+    for pattern, action, app in (
+        (r"tg:/*+login\b", "sign-in", "Telegram"),
+        (r"sgnl:/*+linkdevice|tsdevice:", "sign-in", "Signal"),
+        (r"line:/*+au/", "sign-in", "LINE"),
+        (r"fido:/\d", "sign-in", "FIDO"),
+        (r"bankid:/", "sign-in", "BankID"),
+        (r"wc:[\w-]++@\d", "wallet", "WalletConnect"),
+        (r"[\w-]++://wc\?uri=wc", "wallet", "WalletConnect"),
+        (r"ethereum:[^/]*+/(?:approve|setApprovalForAll|increaseAllowance|permit)", "approval", "Ethereum"),
+    )
+]
+# Service codes, such as call forwarding. A short one like *100# only opens a menu.
+_SERVICE_CODE = re.compile(r"(?i)tel(?:prompt)?:/*+(?!\*\d{3}#$)[*#]++\d++(?:[^#]*+#|[*\s+-]|(?<=\d{8}))")
+_SIGN_IN_TEXT = re.compile(
+    r"(?P<WhatsApp>\d@[\w+/=-]{16,}+(?:,[\w+/=-]{16,}+){2,3}(?:,\w*+)?)|(?P<BankID>bankid\.[0-9a-f-]{36}\.\d++\.[0-9a-f]++)"
+)
+_PRIVATE_KEY = re.compile(
+    r"(?:[5KL][1-9A-HJ-NP-Za-km-z]{50,51}|[xyz]prv[1-9A-HJ-NP-Za-km-z]{100,112}|nsec1[a-z0-9]{58}|0x[0-9a-fA-F]{64}"
+    r"|(?!.*\b(?:the|and|for|your|are|with)\b)(?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})$"
+    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY|\[Interface\](?s:.*?)PrivateKey|MT:[0-9A-Z.-]{19,}+$"
+)
+
+
+def app_link(uri: str) -> AppLink:
+    """Tell what a link that is not a web link does.
+
+    >>> app_link("tg://login?token=x").action, app_link("tg://resolve?domain=x").action, app_link("acme://x").action
+    ('sign-in', 'opens', 'unknown')
+    """
+    plain = unquote(re.sub(r"[\t\n\r]", "", uri))  # browsers skip these three anywhere in a link
+    for pattern, link in _SPECIAL:
+        if pattern.match(plain):
+            return link
+    if _SERVICE_CODE.match(plain):
+        return AppLink("dial", "tel")
+    scheme = plain.partition(":")[0].strip().lower()
+    if scheme in _KNOWN_APPS:
+        return AppLink("opens", _KNOWN_APPS[scheme])
+    return AppLink(_ACTION_OF.get(scheme, "unknown"), scheme)
+
+
+def app_fields(link: AppLink, scheme: str, body: str) -> Fields:
+    secret = link.action in ("sign-in", "wallet") or scheme in _WITH_SECRET
+    return make_fields([("app", link.app), ("token", body if secret else "")])
+
+
+def read_app_text(text: str) -> tuple[AppLink, Fields] | None:
+    """Recognise the codes for apps that have no scheme."""
+    if sign_in := _SIGN_IN_TEXT.fullmatch(text):
+        link = AppLink("sign-in", str(sign_in.lastgroup))
+        return link, app_fields(link, "", text)
+    if text.startswith("{") and "android.app.extra.PROVISIONING_" in text:
+        return AppLink("profile", "Android"), make_fields([("app", "Android"), ("token", text)])
+    if re.match(r"\\\\[\w.@-]++\\", text):
+        return AppLink("file", "smb"), make_fields([("app", "smb")])
+    return None
+
+
+def read_private_key(text: str) -> Fields:
+    """Mark a wallet's key or recovery phrase, a VPN's settings or a device's pairing code as a secret."""
+    return make_fields([("private-key", text)]) if _PRIVATE_KEY.match(text) else ()

@@ -1,0 +1,36 @@
+"""The parts that a payload can have."""
+
+from collections.abc import Iterable, Mapping
+from urllib.parse import parse_qsl
+
+from ..results import Field
+
+# Stable: pages and apps translate them. docs/verdicts.md says what each means.
+FIELD_NAMES = (
+    "network", "security", "hidden", "user", "password",
+    "name", "organisation", "role", "phone", "email", "address", "birthday", "url", "note",
+    "title", "start", "end", "location", "organiser",
+    "subject", "message", "latitude", "longitude",
+    "issuer", "account", "secret",
+    "method", "payee", "bank", "amount", "currency", "reference", "city", "country",
+    "gtin", "batch", "serial", "expiry",
+    "app", "token", "private-key", "other",
+)  # fmt: skip
+SECRET_FIELDS = frozenset({"password", "secret", "token", "private-key"})
+# People write sentences here, so a bare example.com is a link. In other fields it is a name or an identifier.
+PROSE_FIELDS = frozenset({"url", "note", "title", "location", "subject", "message"})
+
+Fields = tuple[Field, ...]
+
+
+def make_fields(pairs: Iterable[tuple[str, str]]) -> Fields:
+    """Leave out the empty ones, and mark the secrets."""
+    return tuple(Field(name, value, name in SECRET_FIELDS) for name, value in pairs if value.strip())
+
+
+def query_pairs(query: str, names: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Name a query's values. One with an unknown key is kept as `other`, since it may hold a link."""
+    return [
+        (names[key.lower()], value) if key.lower() in names else ("other", f"{key}={value}" if value else key)
+        for key, value in parse_qsl(query, keep_blank_values=True)
+    ]

@@ -1,0 +1,1 @@
+"""Rules: tricks that are known outright, each with a stable code and a plain sentence."""

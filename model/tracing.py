@@ -1,0 +1,87 @@
+"""Following a payload's links through wrappers and shorteners, and applying the rules to each."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from ..features.address import Address
+from ..features.catalogue import reason
+from ..features.limits import MAX_LINKS, MAX_WRAPPERS
+from ..features.links.hosts import DYNAMIC_CODE, HIDES_DESTINATION, PLATFORM, SHORTENER, WRAPPER, Hosts
+from ..features.links.targets import mentioned_targets, wrapped_targets
+from ..features.payloads.apps import AppLink
+from ..features.payloads.reading import sort_links
+from ..features.results import Reason
+from ..features.suffixes import Suffixes
+from .rules.link_rules import LinkRules
+
+Expand = Callable[[str], str | None]
+_OWN_DEVICE = frozenset({"localhost", "127.0.0.1", "[::1]"})
+
+
+class Hop(Struct, gc=False):
+    """A link, with all that is known of it before the tree and the lists have their say."""
+
+    address: Address
+    warnings: tuple[Reason, ...]
+    for_tree: bool = True  # false for a shortener or a wrapper, whose own address says nothing
+    hidden: Reason | None = None  # why its destination is unknown
+    targets: tuple["Hop", ...] = ()
+    app_targets: tuple[AppLink, ...] = ()
+    too_deep: bool = False
+
+
+class Tracer:
+    def __init__(self, suffixes: Suffixes, hosts: Hosts, rules: LinkRules, expand: Expand | None) -> None:
+        self._suffixes = suffixes
+        self._hosts = hosts
+        self._rules = rules
+        self._expand = expand
+
+    def trace(self, address: Address, hops: list[Hop], depth: int = 0) -> Hop:
+        """Add a link and then its targets to a payload's `hops`, until they are one more than MAX_LINKS."""
+        roles, detail = self._hosts.look_up(address)
+        hop = Hop(address, self._rules.warnings(address, roles, detail))
+        hops.append(hop)
+        mentioned = mentioned_targets(address, self._suffixes)
+        if roles & (WRAPPER | HIDES_DESTINATION):
+            targets = self._pass_through(hop, roles, detail, mentioned, depth)
+        elif mentioned:
+            targets = self._elsewhere(hop, mentioned)
+        else:
+            return hop
+        if targets and depth == MAX_WRAPPERS:
+            hop.too_deep = True
+        else:
+            hop.targets = tuple(self.trace(each, hops, depth + 1) for each in targets if len(hops) <= MAX_LINKS)
+        return hop
+
+    def _pass_through(self, hop: Hop, roles: int, packing: str, mentioned: list[str], depth: int) -> list[Address]:
+        address = hop.address
+        hop.for_tree = False
+        links = wrapped_targets(address, packing, self._suffixes) if roles & WRAPPER else []
+        if not links and self._expand and roles & HIDES_DESTINATION and depth <= MAX_WRAPPERS:
+            links = list(filter(None, [self._expand(address.url)]))
+        destinations, app_targets = sort_links(links, self._suffixes)
+        if not destinations and not app_targets:
+            code = "shortener" if roles & SHORTENER else "dynamic-code" if roles & DYNAMIC_CODE else "redirector"
+            hop.hidden = reason(code, host=address.host)
+        # A packed target also shows in a mangled form, which is not another link.
+        others = [] if destinations and packing.startswith("<") else self._elsewhere(hop, mentioned)
+        hop.app_targets += app_targets
+        known = {each.url for each in destinations}
+        return [*destinations, *(each for each in others if each.url not in known)]
+
+    def _elsewhere(self, hop: Hop, mentioned: list[str]) -> list[Address]:
+        """Leave out return addresses: those on the same site, on the user's own device, or in an app."""
+        addresses, app_links = sort_links(mentioned, self._suffixes)
+        hop.app_targets = tuple(link for link in app_links if link.action not in ("unknown", "opens", "data"))
+        return [each for each in addresses if not self._returns(hop.address, each)]
+
+    def _returns(self, address: Address, target: Address) -> bool:
+        if target.host in _OWN_DEVICE or not (target.name or target.is_ip):
+            return True
+        if target.domain != address.domain:
+            return False
+        roles, detail = self._hosts.look_up(target)
+        return not roles & (PLATFORM | WRAPPER | HIDES_DESTINATION) and not self._rules.warnings(target, roles, detail)
