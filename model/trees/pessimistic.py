@@ -16,13 +16,16 @@ from .tree import Tree
 SLACK = 0.1  # errors by which the smaller tree may be worse, and still be chosen
 
 
-def estimated_errors(class_weights: np.ndarray, confidence: float) -> np.ndarray:
-    """Bound from above the errors that leaves with these (leaves, classes) weights will make.
+def leaf_estimates(class_weights: np.ndarray, confidence: float) -> np.ndarray:
+    return estimated_errors(class_weights.sum(axis=1), errors(class_weights), confidence)
 
-    >>> estimated_errors(np.array([[6.0, 0.0], [15.0, 1.0]]), 0.25).round(3).tolist()
+
+def estimated_errors(weight: np.ndarray, wrong: np.ndarray, confidence: float) -> np.ndarray:
+    """Bound from above the errors to expect on new rows, where `wrong` of a `weight` of training rows were errors.
+
+    >>> estimated_errors(np.array([6.0, 16.0]), np.array([0.0, 1.0]), 0.25).round(3).tolist()
     [1.238, 2.476]
     """
-    weight, wrong = class_weights.sum(axis=1), errors(class_weights)
     filled = weight >= EPSILON
     if confidence > 0.5:
         return wrong * filled
@@ -40,7 +43,7 @@ def estimated_errors(class_weights: np.ndarray, confidence: float) -> np.ndarray
 
 def prune_pessimistically(tree: Tree, sample: Sample, confidence: float, raising: bool) -> Tree:
     if not raising or len(tree) == 1:
-        return prune_by_cost(tree, estimated_errors(tree.class_weights, confidence), slack=SLACK + EPSILON)
+        return prune_by_cost(tree, leaf_estimates(tree.class_weights, confidence), slack=SLACK + EPSILON)
     return _Raiser(tree, sample, confidence).run()
 
 
@@ -74,12 +77,12 @@ class _Raiser:
             settled = self.pruned[children] & (fork.class_weights == draft.class_weights[children]).all(axis=1)
             draft.class_weights[children] = fork.class_weights
             leaves = draft.splits.kind[children] == LEAF
-            self.estimate[children[leaves]] = estimated_errors(fork.class_weights[leaves], self.confidence)
+            self.estimate[children[leaves]] = leaf_estimates(fork.class_weights[leaves], self.confidence)
             for batch, share in fork.batches(np.flatnonzero(~leaves & ~(settled & self.additive)), budget):
                 yield self._prune(children[batch], fork.descend(batch)[0], share)
 
             largest = _largest(fork)
-            as_leaf = estimated_errors(draft.class_weights[nodes], self.confidence)
+            as_leaf = leaf_estimates(draft.class_weights[nodes], self.confidence)
             as_tree = np.add.reduceat(self.estimate[children], fork.first_child)
             as_branch = self._if_raised(children[largest], fork, largest, as_leaf, budget)
             to_leaf = at_least(as_tree + SLACK, as_leaf) & at_least(as_branch + SLACK, as_leaf)
@@ -102,10 +105,10 @@ class _Raiser:
             parts = parts.at(np.flatnonzero(fork.slotted.node != largest.take(parts.node)))
         owner, leaves, class_weights = self._send(tops[inner], parts.keep(inner, len(tops))[0], budget)
         if self.additive:
-            change = estimated_errors(class_weights + draft.class_weights[leaves], self.confidence)
+            change = leaf_estimates(class_weights + draft.class_weights[leaves], self.confidence)
             totals = self.estimate[tops[inner]] + np.bincount(owner, change - self.estimate[leaves], len(inner))
         else:
-            totals = np.bincount(owner, estimated_errors(class_weights, self.confidence), len(inner))
+            totals = np.bincount(owner, leaf_estimates(class_weights, self.confidence), len(inner))
         estimates = as_leaf.copy()
         estimates[inner] = totals
         return estimates

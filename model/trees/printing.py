@@ -95,7 +95,7 @@ def depth_first(tree: Tree) -> Iterator[tuple[int, int]]:
         pending += ((child, depth + 1) for child in reversed(tree.children(node)))
 
 
-def tree_lines(tree: Tree, title: str = "J48 pruned tree", exact: bool = False) -> Iterator[str]:
+def tree_lines(tree: Tree, title: str, exact: bool = False) -> Iterator[str]:
     """Yield the printout's lines. J48 shows thresholds `exact` when its splits are binary."""
     yield title
     yield "-" * 18
@@ -108,6 +108,9 @@ def tree_lines(tree: Tree, title: str = "J48 pruned tree", exact: bool = False) 
     yield f"Size of the tree : \t{len(tree)}"
 
 
+def j48_title(pruned: bool) -> str:
+    return "J48 pruned tree" if pruned else "J48 unpruned tree"
+
+
 def j48_text(tree: Tree, pruned: bool = True, binary: bool = False) -> str:
-    title = "J48 pruned tree" if pruned else "J48 unpruned tree"
-    return "".join(f"{line}\n" for line in tree_lines(tree, title, exact=binary))
+    return "".join(f"{line}\n" for line in tree_lines(tree, j48_title(pruned), exact=binary))

@@ -60,7 +60,7 @@ def _copy(fitted: Any, classes: np.ndarray, features: np.ndarray, table: Table) 
     children = np.column_stack([fitted.children_left[inner], fitted.children_right[inner]])
     children[swapped] = children[swapped, ::-1]
     missing_branch = (fitted.missing_go_to_left[inner].astype(bool) == swapped).astype(np.intp)
-    operand = np.select([kind == THRESHOLD, swapped], [_widened(threshold), value], 0)
+    operand = np.select([kind == THRESHOLD, swapped], [threshold, value], 0)
 
     old = np.concatenate([[0], children.reshape(-1)])
     places = np.argsort(old)[inner]
@@ -71,11 +71,3 @@ def _copy(fitted: Any, classes: np.ndarray, features: np.ndarray, table: Table) 
     first_child[places] = 1 + 2 * np.arange(len(inner))
     class_weights[:, classes] = fitted.value[old, 0] * fitted.weighted_n_node_samples[old, None]
     return Draft(splits, first_child, class_weights, (*table.attributes,), table.target).finish()
-
-
-def _widened(thresholds: np.ndarray) -> np.ndarray:
-    """Give the highest 64-bit floats that are within these thresholds when rounded to 32 bits."""
-    low = thresholds.astype(np.float32)
-    low = np.where(low > thresholds, np.nextafter(low, np.float32(-np.inf)), low)
-    middle = (low.astype(np.float64) + np.nextafter(low, np.float32(np.inf))) / 2
-    return np.where(middle.astype(np.float32) > low, np.nextafter(middle, -np.inf), middle)
