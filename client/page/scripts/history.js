@@ -4,16 +4,15 @@ import { byId, element } from "./dom.js";
 import { words } from "./language.js";
 import { verdictTag } from "./result.js";
 import { keep, recall } from "./storage.js";
-import { worstFirst } from "./verdicts.js";
+import { isWrapper, worstFirst } from "./verdicts.js";
 
 const MAX_ENTRIES = 20;
 
 export function remember(results) {
-  const added = results.map(({ verdict, kind, links, fields }) => ({
+  const added = results.map(({ verdict, kind, links }) => ({
     verdict,
     kind,
-    // A Wi-Fi password can itself be a link.
-    domain: kind === "url" || !fields.some((field) => field.secret) ? worstFirst(links)[0]?.domain : undefined,
+    domain: worstFirst(links.filter((link) => !isWrapper(link)))[0]?.domain,
     time: Date.now(),
   }));
   const isSame = (a, b) => a.verdict === b.verdict && a.kind === b.kind && a.domain === b.domain;

@@ -4,7 +4,9 @@ import { actions, copy } from "./actions.js";
 import { button, element, icon } from "./dom.js";
 import { words } from "./language.js";
 import { hostName, hostSpelling, spelt } from "./spelling.js";
-import { isWarning } from "./verdicts.js";
+import { isWarning, isWrapper, worstFirst } from "./verdicts.js";
+
+const MAX_SITES = 4;
 
 export const banner = (iconName, title, subtitle, badge) =>
   element("div.banner", icon(iconName), element("div", element("h2", { tabindex: -1 }, title), subtitle && element("p", subtitle)), badge);
@@ -32,13 +34,22 @@ export function resultCard(result, { number, doubt } = {}) {
     (result.links.length > 0 || result.fields.length > 0) && element("details", element("summary", words.fullText), rawText(result)));
 }
 
+/** The link that a browser would open, and the worst of the others. */
 function sites({ kind, links }) {
-  const label = (index) => (kind === "url" ? words[index ? "leadsOn" : "opens"] : words.holdsLink);
-  return links.map((link, index) =>
-    element("div.site",
-      element("p.label", label(index), links.length > 1 && verdictTag(link.verdict)),
+  const others = worstFirst(links.slice(1)).slice(0, MAX_SITES - 1);
+  const shown = links.filter((link, index) => !index || others.includes(link));
+  const label = (link, index) => {
+    if (isWrapper(link)) return words.through;
+    if (index && isWrapper(links[links.indexOf(link) - 1])) return words.leadsOn;
+    return kind === "url" && !index ? words.opens : words.holdsLink;
+  };
+  const isMixed = links.some(({ verdict }) => verdict !== links[0].verdict);
+  const site = (link, index) =>
+    element(`div.site${isWrapper(link) ? ".wrapper" : ""}`,
+      element("p.label", label(link, index), isMixed && verdictTag(link.verdict)),
       hostName(link),
-      hostSpelling(link, isWarning(link))));
+      hostSpelling(link, isWarning(link)));
+  return [shown.map(site), links.length > shown.length && element("p.note", words.moreLinks(links.length - shown.length))];
 }
 
 export const verdictTag = (verdict) => element("span.tag", { "data-verdict": verdict }, icon(verdict), words.verdicts[verdict].title);

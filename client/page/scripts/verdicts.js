@@ -4,6 +4,9 @@ const WORST_FIRST = ["malicious", "suspicious", "unreadable", "failed", "unknown
 
 export const isWarning = ({ verdict }) => verdict === "malicious" || verdict === "suspicious";
 
+/** A known redirector with a visible target, which is then the real site. */
+export const isWrapper = (link) => link.reasons.some(({ code }) => code === "forwards");
+
 export const worstFirst = (answers, verdictOf = (answer) => answer.verdict) =>
   [...answers].sort((a, b) => WORST_FIRST.indexOf(verdictOf(a)) - WORST_FIRST.indexOf(verdictOf(b)));
 

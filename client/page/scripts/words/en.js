@@ -90,6 +90,8 @@ export default {
   photo: "Your picture, with any codes outlined",
 
   opens: "Opens",
+  through: "Goes through",
+  moreLinks: (count) => `${count} more links are listed under “Why?”.`,
   leadsOn: "Leads on to",
   holdsLink: "Holds a link to",
   writtenAs: "Reads as ",
@@ -132,5 +134,15 @@ export default {
     phone: "Phone number", email: "Email", geo: "Place", calendar: "Event", otp: "Sign-in code set-up",
     payment: "Payment", product: "Product", app: "App link", text: "Text",
   },
-  fields: {},
+  fields: {
+    network: "Network", security: "Security", hidden: "Hidden", user: "User", password: "Password",
+    name: "Name", organisation: "Organisation", role: "Role", phone: "Phone", email: "Email",
+    address: "Address", birthday: "Birthday", url: "Link", note: "Note", title: "Title",
+    start: "Starts", end: "Ends", location: "Place", organiser: "Organiser", subject: "Subject",
+    message: "Message", latitude: "Latitude", longitude: "Longitude", issuer: "Issuer", account: "Account",
+    secret: "Secret", method: "Method", payee: "Paid to", bank: "Bank", amount: "Amount",
+    currency: "Currency", reference: "Reference", city: "City", country: "Country", gtin: "Product code",
+    batch: "Batch", serial: "Serial number", expiry: "Expires", app: "App", token: "Token",
+    "private-key": "Private key", other: "Other",
+  },
 };

@@ -90,6 +90,8 @@ export default {
   photo: "你的图片，其中的二维码已框出",
 
   opens: "将打开",
+  through: "途经",
+  moreLinks: (count) => `另有 ${count} 个链接，见“为什么？”。`,
   leadsOn: "随后转到",
   holdsLink: "含有链接",
   writtenAs: "显示为 ",
@@ -132,5 +134,15 @@ export default {
     phone: "电话号码", email: "电子邮件", geo: "地点", calendar: "日程", otp: "动态验证码设置",
     payment: "付款", product: "商品", app: "应用链接", text: "文本",
   },
-  fields: {},
+  fields: {
+    network: "网络名称", security: "加密方式", hidden: "隐藏网络", user: "用户名", password: "密码",
+    name: "姓名", organisation: "单位", role: "职务", phone: "电话", email: "邮箱",
+    address: "地址", birthday: "生日", url: "链接", note: "备注", title: "标题",
+    start: "开始", end: "结束", location: "地点", organiser: "组织者", subject: "主题",
+    message: "内容", latitude: "纬度", longitude: "经度", issuer: "发行方", account: "账号",
+    secret: "密钥", method: "支付方式", payee: "收款方", bank: "银行", amount: "金额",
+    currency: "币种", reference: "附言", city: "城市", country: "国家或地区", gtin: "商品条码",
+    batch: "批号", serial: "序列号", expiry: "有效期至", app: "应用", token: "令牌",
+    "private-key": "私钥", other: "其他",
+  },
 };

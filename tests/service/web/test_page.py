@@ -1,0 +1,40 @@
+import gzip
+import json
+import re
+
+import pytest
+from flask import Flask
+
+from qrvet.service.web.page import blueprint
+
+
+@pytest.fixture
+def web():
+    app = Flask(__name__)
+    app.register_blueprint(blueprint)
+    return app.test_client()
+
+
+def test_all_of_the_page_is_under_100_kb_before_compression(web):
+    kept = json.loads(re.search(r"ASSETS = (.*);", web.get("/service-worker.js").text)[1])
+    answers = [web.get(address.removeprefix(".")) for address in [*kept, "service-worker.js"]]
+    assert {answer.status_code for answer in answers} == {200}
+    assert 50_000 < sum(len(answer.data) for answer in answers) < 100_000
+
+
+def test_the_policy_allows_no_inline_code_and_no_other_host(web):
+    policy = web.get("/").headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert {source for rule in policy.split("; ") for source in rule.split()[1:]} == {"'none'", "'self'", "blob:"}
+
+
+def test_assets_are_compressed_and_revalidated(web):
+    plain = web.get("/page/scripts/app.js")
+    assert plain.mimetype == "text/javascript"
+    assert gzip.decompress(web.get("/page/scripts/app.js", headers={"Accept-Encoding": "gzip"}).data) == plain.data
+    assert web.get("/page/scripts/app.js", headers={"If-None-Match": plain.headers["ETag"]}).status_code == 304
+
+
+@pytest.mark.parametrize("address", ["/page/nothing.js", "/page/../remote.py", "/page/scripts"])
+def test_nothing_else_is_served(web, address):
+    assert web.get(address).status_code == 404
