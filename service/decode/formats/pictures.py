@@ -14,8 +14,6 @@ from .content import Content, Picture, Unread, too_many_pages
 
 # Never EPS or WMF, for which Pillow runs other programs.
 FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "ICO", "JPEG2000", "PPM", "AVIF"]
-FIRST_LOOK_PIXELS = 1_500_000  # a JPEG is first loaded at the smallest scale that has this many
-SMALLEST_CODE = 7  # the height of the flattest rMQR symbol
 
 # The limits here are qrvet's own, and are checked before anything is loaded.
 Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
@@ -25,7 +23,7 @@ warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 def read(content: bytes, formats: list[str] = FORMATS) -> Content:
     image = open_picture(content, formats)
     if image.format in ("JPEG", "MPO"):  # an MPO's other frames are previews and depth maps
-        yield _photo(image, content)
+        yield _photo(image)
         return
     paged = image.format in ("TIFF", "HEIF")
     several = getattr(image, "is_animated", False)
@@ -72,19 +70,13 @@ def _orientation(image: Image.Image) -> int:
     return orientation if isinstance(orientation, int) else 1
 
 
-def _photo(image: Image.Image, content: bytes) -> Picture:
-    width, height = image.size
-    first = next((shrink for shrink in (8, 4, 2) if width * height >= FIRST_LOOK_PIXELS * shrink**2), 1)
-    finest = max(first // 2, 1) if width * height > MAX_PIXELS else 1
-
-    def load(shrink: int) -> Image.Image:
-        jpeg = open_picture(content)
-        jpeg.draft("L", (max(width // shrink, 1), max(height // shrink, 1)))
-        jpeg.load()
-        return jpeg if jpeg.mode == "L" else jpeg.convert("L")
-
-    finer = (lambda: load(min(finest, 2))) if finest < first else None
-    return Picture(load(first), size=image.size, orientation=_orientation(image), finer=finer)
+def _photo(jpeg: Image.Image) -> Picture:
+    """Decode a JPEG's brightness alone, which is several times quicker, and at half scale if it is huge."""
+    width, height = size = jpeg.size
+    shrink = 2 if width * height > MAX_PIXELS else 1
+    jpeg.draft("L", (width // shrink, height // shrink))
+    jpeg.load()
+    return Picture(jpeg if jpeg.mode == "L" else jpeg.convert("L"), size=size, orientation=_orientation(jpeg))
 
 
 def as_picture(image: Image.Image) -> Picture:

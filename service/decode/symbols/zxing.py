@@ -12,9 +12,9 @@ MODEL_1 = "]Q0"
 BINARY_ECI = b"\\000899"
 
 
-def read_picture(grey: np.ndarray, *, inverted_too: bool = False, downscale: bool = False) -> list[Symbol]:
+def read_picture(grey: np.ndarray) -> list[Symbol]:
     found = zxingcpp.read_barcodes(
-        grey, QR_FORMATS, try_rotate=False, try_downscale=downscale, try_invert=inverted_too, text_mode=TextMode.Plain
+        grey, QR_FORMATS, try_rotate=False, try_downscale=False, try_invert=True, text_mode=TextMode.Plain
     )
     return [_symbol(barcode) for barcode in found]
 

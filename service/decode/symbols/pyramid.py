@@ -1,0 +1,42 @@
+"""A picture at halving scales, and the sampling of it. A pixel's centre is half a pixel in from its corner."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+SMALLEST_SIDE = 80
+
+
+class Pyramid:
+    """Level `n` is the picture shrunk `2 ** n` times. All coordinates outside this class are level 0's."""
+
+    def __init__(self, grey: Image.Image) -> None:
+        self.images = [grey]
+        while min(self.images[-1].size) >= 2 * SMALLEST_SIDE:
+            self.images.append(self.images[-1].reduce(2))
+        self.levels = [np.asarray(image) for image in self.images]
+
+    def level_for(self, length: float, pixels: float) -> int:
+        """The smallest level on which `length` is still at least `pixels` long."""
+        return min(max(math.floor(math.log2(max(length / pixels, 1))), 0), len(self.levels) - 1)
+
+    def level_within(self, pixels: int) -> int:
+        """The largest level that has at most so many pixels."""
+        return next((n for n, level in enumerate(self.levels) if level.size <= pixels), len(self.levels) - 1)
+
+    def sample(self, level: int, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        return interpolate(self.levels[level], xs * 0.5**level, ys * 0.5**level)
+
+
+def interpolate(values: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """Sample bilinearly. Beyond its edge, an array goes on as it ends."""
+    height, width = values.shape
+    xs = np.minimum(np.fmax(xs - 0.5, 0), width - 1.01, dtype=np.float32)
+    ys = np.minimum(np.fmax(ys - 0.5, 0), height - 1.01, dtype=np.float32)
+    left, top = np.floor(xs), np.floor(ys)
+    across, down = xs - left, ys - top
+    at, flat = top.astype(np.intp) * width + left.astype(np.intp), values.ravel()
+    upper = flat.take(at) * (1 - across) + flat[1:].take(at) * across
+    lower = flat[width:].take(at) * (1 - across) + flat[width + 1 :].take(at) * across
+    return upper + (lower - upper) * down

@@ -1,0 +1,45 @@
+"""Other renderings of a picture, for codes that defeat a plain threshold: glare, shadow, dots, noise and blur."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from . import zbar, zxing
+from .symbol import Symbol
+
+Retouch = Callable[[Image.Image], Image.Image | np.ndarray]
+
+
+def _gamma(power: float) -> Retouch:
+    curve = [round(255 * (shade / 255) ** power) for shade in range(256)]
+    return lambda image: image.point(curve)
+
+
+def _spread(pick: np.ufunc) -> Retouch:
+    """A 3 by 3 minimum or maximum, which joins dots into modules and fills scratches."""
+
+    def spread(image: Image.Image) -> np.ndarray:
+        grey = np.array(image)
+        grey[1:-1] = pick(pick(grey[:-2], grey[2:]), grey[1:-1])
+        grey[:, 1:-1] = pick(pick(grey[:, :-2], grey[:, 2:]), grey[:, 1:-1])
+        return grey
+
+    return spread
+
+
+def _sharpened(image: Image.Image) -> Image.Image:
+    return ImageOps.autocontrast(image).filter(ImageFilter.UnsharpMask(3, 200, 0))
+
+
+QUICK: tuple[Retouch, ...] = (_gamma(2.2), _gamma(0.45), _spread(np.minimum), _spread(np.maximum))
+THOROUGH: tuple[Retouch, ...] = (ImageOps.autocontrast, _sharpened, *QUICK)
+
+
+def read_retouched(image: Image.Image, retouches: tuple[Retouch, ...]) -> Iterator[list[Symbol]]:
+    for retouch in retouches:
+        yield zxing.read_picture(np.asarray(retouch(image)))
+
+
+def read_with_zbar(image: Image.Image, inverted: bool = False) -> list[Symbol]:
+    return zbar.read_picture(np.asarray(ImageOps.invert(image) if inverted else image))
