@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_ROUNDING = 1e-9  # 0.29 * 100 falls just short of 29
+
 
 def threshold_at(benign_scores: np.ndarray, false_alarms: float) -> float:
     """Give the lowest score that at most this share of benign rows exceed. Warn above it, not at it.
@@ -11,14 +13,14 @@ def threshold_at(benign_scores: np.ndarray, false_alarms: float) -> float:
     >>> threshold_at(np.arange(100.0), 0.02)
     97.0
     """
-    allowed = min(int(false_alarms * len(benign_scores) + 1e-9), len(benign_scores) - 1)
+    allowed = min(int(false_alarms * len(benign_scores) + _ROUNDING), len(benign_scores) - 1)
     place = len(benign_scores) - 1 - allowed
     return float(np.partition(benign_scores, place)[place])
 
 
 def caught_at(scores: np.ndarray, malicious: np.ndarray, false_alarms: float) -> float:
     """Give the share of malicious rows caught at that rate of false alarms. Rows tied at the threshold are missed."""
-    return float(np.mean(scores[malicious] > threshold_at(scores[~malicious], false_alarms)))
+    return curve(scores, malicious).caught_at(false_alarms)
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,30 @@ class Curve:
     def average_precision(self) -> float:
         return float(np.diff(self.catch_rate) @ self.precision[1:])
 
+    @property
+    def auc(self) -> float:
+        return float(np.trapezoid(self.catch_rate, self.false_alarm_rate))
+
+    def caught_at(self, false_alarms: float) -> float:
+        allowed = false_alarms * self.false_alarms[-1] + _ROUNDING
+        return float(self.catch_rate[np.searchsorted(self.false_alarms, allowed, side="right") - 1])
+
+
+class Ranking:
+    """Scores sorted once, to be counted under any weights."""
+
+    def __init__(self, scores: np.ndarray, malicious: np.ndarray) -> None:
+        negated, level = np.unique(-scores, return_inverse=True)
+        self._thresholds = np.r_[np.inf, -negated]
+        self._cell = 2 * (level + 1) + malicious
+
+    def curve(self, weights: np.ndarray | None = None) -> Curve:
+        counts = np.bincount(self._cell, weights, 2 * len(self._thresholds)).reshape(-1, 2).cumsum(axis=0)
+        return Curve(self._thresholds, counts[:, 1], counts[:, 0])
+
 
 def curve(scores: np.ndarray, malicious: np.ndarray) -> Curve:
-    negated, level = np.unique(-scores, return_inverse=True)
-    caught, alarms = (np.bincount(level[rows], minlength=len(negated)).cumsum() for rows in (malicious, ~malicious))
-    return Curve(np.r_[np.inf, -negated], np.r_[0, caught], np.r_[0, alarms])
+    return Ranking(scores, malicious).curve()
 
 
 def auc(scores: np.ndarray, malicious: np.ndarray) -> float:
@@ -59,8 +80,7 @@ def auc(scores: np.ndarray, malicious: np.ndarray) -> float:
     >>> auc(np.array([0.1, 0.5, 0.5, 0.9]), np.array([False, False, True, True]))
     0.875
     """
-    points = curve(scores, malicious)
-    return float(np.trapezoid(points.catch_rate, points.false_alarm_rate))
+    return curve(scores, malicious).auc
 
 
 def calibration(scores: np.ndarray, malicious: np.ndarray, bins: int = 10) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

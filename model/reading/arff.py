@@ -42,6 +42,8 @@ class Declaration:
 
 
 def is_arff(content: Content) -> bool:
+    if content.is_workbook or not content.head:
+        return False
     lines = (line.strip().lower() for line in content.lines())
     first = next((line for line in lines if line and not line.startswith(("%", FENCE))), "")
     return re.match(r"@(relation|attribute)\b", first) is not None

@@ -130,7 +130,7 @@ def line_entries(content: Content, account: Account) -> Iterator[Entry]:
             continue
         if line.startswith(("||", "@@")) or (adblock and line[:2] != "# " and not _is_plain_host(line)):
             yield from _adblock_entries(line, name, row, account)
-        elif line[0] == "#" or (row == 1 and plain(line) in URL_NAMES):
+        elif line[0] == "#" or ("." not in line and plain(line) in URL_NAMES):
             continue
         elif not line.startswith(WEB_SCHEMES) and (hosts := _HOSTS_LINE.match(line)):
             yield from _hosts_entries(hosts[1], hosts[2].split(), name, row, account)

@@ -12,10 +12,11 @@ from ...features.address import Address, parse_address
 from ...features.results import QrvetError
 from ...features.suffixes import Suffixes
 from .account import Account
+from .arff import is_arff
 from .dates import DateOrder, read_days
 from .feeds import NOT_A_LINK, NOT_UTF8, feed_layouts, line_entries, refuse_web_page
 from .labels import WORDS, read_meanings, spell
-from .links import normal_link, tidy_link, with_scheme
+from .links import looks_like_link, normal_link, tidy_link, with_scheme
 from .list_layout import ColumnChoice, ListLayout, find_layout
 from .packed import UNDECODED, Content, unpack
 from .sheets import quoted, sheets_of
@@ -56,6 +57,15 @@ class LabelledUrls:
         """Parse every URL, a row each."""
         return [address for url in self.urls if (address := parse_address(with_scheme(url), suffixes))]
 
+    def domains(self, suffixes: Suffixes) -> np.ndarray:
+        """Number each row's registrable domain, from 0."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(address.domain, len(numbers)) for address in self.addresses(suffixes)])
+
+    def sample(self, most: int, seed: int) -> "LabelledUrls":
+        """Keep at most this many rows, picked at random."""
+        return self.take(np.sort(np.random.default_rng(seed).permutation(len(self))[:most]))
+
     def require_both_classes(self) -> None:
         if self.malicious.all() or not self.malicious.any():
             have, lack = ("malicious", "benign") if self.malicious.any() else ("benign", "malicious")
@@ -93,8 +103,18 @@ def read_labelled(request: ListRequest) -> LabelledUrls:
     return joined.without_repeats(account)
 
 
+def holds_urls(path: Path) -> bool:
+    """Tell a list of URLs from any other table."""
+    sheets = (sheet for content in unpack(path) if not is_arff(content) for sheet in sheets_of(content))
+    layouts = filter(None, (find_layout(sheet, ColumnChoice()) for sheet in sheets))
+    return any(
+        any(map(looks_like_link, (cell for row in layout.sheet.head for cell in row[layout.url : layout.url + 1])))
+        for layout in layouts
+    )
+
+
 def _read_cells(content: Content, label: bool | None, request: ListRequest, account: Account) -> Iterator[_Cells]:
-    layouts = labelled_layouts(content, request.columns) if label is None else feed_layouts(content, request.columns)
+    layouts = _labelled_layouts(content, request.columns) if label is None else feed_layouts(content, request.columns)
     for layout in layouts:
         cells = _Cells(layout.sheet.name, label_column="" if layout.label is None else layout.header[layout.label])
         for columns in layout.columns([layout.url, layout.label, layout.date, layout.source], account):
@@ -115,7 +135,7 @@ def _read_cells(content: Content, label: bool | None, request: ListRequest, acco
         yield cells
 
 
-def labelled_layouts(content: Content, choice: ColumnChoice) -> list[ListLayout]:
+def _labelled_layouts(content: Content, choice: ColumnChoice) -> list[ListLayout]:
     refuse_web_page(content)
     sheets = sheets_of(content)
     layouts = [layout for sheet in sheets if (layout := find_layout(sheet, choice))]

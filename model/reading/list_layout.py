@@ -26,6 +26,7 @@ class ColumnChoice:
     url: str | None = None
     label: str | None = None
     date: str | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def find_layout(sheet: Sheet, choice: ColumnChoice) -> ListLayout | None:
         url,
         pick(choice.label, labels),
         pick(choice.date, named(DATE_NAMES)),
-        pick(None, named(SOURCE_NAMES)),
+        pick(choice.source, named(SOURCE_NAMES)),
         pick(None, named(STATUS_NAMES)),
     )
 

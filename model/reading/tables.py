@@ -48,7 +48,7 @@ def read_columns(path: str | Path, attributes: Sequence[Attribute]) -> list[np.n
 def _open(path: Path) -> Content | Sheet:
     found: list[Content | Sheet] = []
     for content in unpack(path):
-        found += [content] if not content.is_workbook and content.head and is_arff(content) else sheets_of(content)
+        found += [content] if is_arff(content) else sheets_of(content)
     # A sheet of notes has one column.
     tables = [each for each in found if isinstance(each, Content) or any(any(row[1:]) for row in each.head)] or found
     if len(tables) > 1:

@@ -1,0 +1,77 @@
+"""Whether a model is worse than another on the same URLs, by more than chance."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from .measures import Ranking
+from .trial import Trial
+
+RESAMPLES = 1000
+TAIL = 0.01  # the chance of calling a measure worse that is the same
+MEASURES = ("caught_at_1%", "auc", "warned_malicious", "warned_benign")
+_GAIN = np.array([1, 1, 1, -1])  # the sign of a change for the better
+
+
+class Change(Struct, frozen=True):
+    measure: str
+    new: float
+    old: float
+    low: float  # the bounds of new minus old
+    high: float
+    finding: Literal["better", "worse", "within noise"]
+
+
+class Contest(Struct, frozen=True):
+    model: str  # the old one
+    worse: bool
+    changes: list[Change]
+
+
+def contest(new: Trial, old: Trial) -> Contest:
+    """Resample whole domains, since the links of one site stand or fall together, and the same ones for both."""
+    malicious = new.labelled.malicious
+    domain = new.labelled.domains(new.checker.model.suffixes)
+    measure_new, measure_old, random = _measurer(new), _measurer(old), np.random.default_rng(0)
+    differences = []
+    while len(differences) < RESAMPLES:
+        weights = random.poisson(size=domain.max() + 1).astype(float)[domain]
+        if 0 < weights @ malicious < weights.sum():
+            differences.append(measure_new(weights) - measure_old(weights))
+    bounds = np.quantile(np.round(differences, 12), [TAIL, 1 - TAIL], axis=0).T
+    once = np.ones(len(domain))
+    changes = [
+        Change(name, float(now), float(before), float(low), float(high), _finding(gain * low, gain * high))
+        for name, now, before, (low, high), gain in zip(
+            MEASURES, measure_new(once), measure_old(once), bounds, _GAIN, strict=True
+        )
+    ]
+    return Contest(old.checker.model.id, is_worse(*(change.finding for change in changes)), changes)
+
+
+def is_worse(caught: str, auc: str, warned_malicious: str, warned_benign: str) -> bool:
+    """False alarms come first: fewer of them excuse fewer warnings, but more catches never excuse more of them."""
+    return (
+        "worse" in (caught, warned_benign)
+        or (auc == "worse" and caught != "better")
+        or (warned_malicious == "worse" and warned_benign != "better")
+    )
+
+
+def _finding(*gains: float) -> Literal["better", "worse", "within noise"]:
+    return "better" if min(gains) > 0 else "worse" if max(gains) < 0 else "within noise"
+
+
+def _measurer(trial: Trial) -> Callable[[np.ndarray], np.ndarray]:
+    malicious = trial.labelled.malicious
+    ranking = Ranking(trial.scores, malicious)
+    warned = np.array([trial.warned & malicious, trial.warned & ~malicious], float)
+
+    def measure(weights: np.ndarray) -> np.ndarray:
+        points = ranking.curve(weights)
+        rates = warned @ weights / [points.caught[-1], points.false_alarms[-1]]
+        return np.array([points.caught_at(0.01), points.auc, *rates])
+
+    return measure

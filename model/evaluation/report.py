@@ -1,0 +1,99 @@
+"""One self-contained page about a model on some lists."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from ...features.results import VERDICTS, WARNINGS, Result
+from ..reading.labelled import LabelledUrls
+from ..reading.links import with_scheme
+from ..trees.drawing import folding_html
+from ..url_model import UrlModel
+from .against import Contest
+from .measures import auc
+from .plots import plots
+from .templating import render
+from .trial import Evaluation, Trial
+
+MISTAKES_SHOWN = 15
+URL_SHOWN = 160
+SHUFFLED_ROWS = 10_000  # of each class
+MEASURE_TITLES = {
+    "caught_at_1%": "Caught at 1% false alarms",
+    "auc": "AUC",
+    "warned_malicious": "Malicious URLs warned about",
+    "warned_benign": "Benign URLs warned about",
+}
+
+
+@dataclass(frozen=True)
+class Mistake:
+    url: str
+    source: str
+    result: Result
+
+
+@dataclass(frozen=True)
+class Importance:
+    attribute: str
+    auc_lost: float
+    tests: int  # how many of the tree's nodes test it
+
+
+def report_html(
+    trials: list[Trial], evaluation: Evaluation, contest: Contest | None, harmless: Callable[[str], str]
+) -> str:
+    """Report on the first trial, beside any second. `harmless` defangs text that may hold a link."""
+    trial, model = trials[0], trials[0].checker.model
+    malicious, warned = trial.labelled.malicious, trial.warned
+    return render(
+        "report.html",
+        evaluation=evaluation,
+        contest=contest,
+        titles=MEASURE_TITLES,
+        warnings=WARNINGS,
+        model=model,
+        plots=plots(trials),
+        false_alarms=worst_mistakes(trial, warned & ~malicious, -trial.scores),
+        # A shortener has no score to be wrong about, and is not passed as harmless.
+        misses=worst_mistakes(trial, malicious & (trial.verdicts == VERDICTS.index("no-known-risk")), trial.scores),
+        importances=importances(model, trial.labelled),
+        tree=Markup(folding_html(model.tree)),
+        left_out=trial.labelled.account.lines(),
+        harmless=harmless,
+    )
+
+
+def worst_mistakes(trial: Trial, wrong: np.ndarray, mildness: np.ndarray) -> list[Mistake]:
+    """Show one a domain, or a single site may fill the list."""
+    rows, found = np.flatnonzero(wrong), {}
+    for row in rows[np.argsort(mildness[rows], kind="stable")][: 200 * MISTAKES_SHOWN]:
+        url = trial.labelled.urls[row]
+        result = trial.checker.check(with_scheme(url))
+        shown = url if len(url) <= URL_SHOWN else url[:URL_SHOWN] + "…"
+        found.setdefault(
+            result.links[0].domain if result.links else url, Mistake(shown, trial.labelled.source[row], result)
+        )
+        if len(found) == MISTAKES_SHOWN:
+            break
+    return list(found.values())
+
+
+def importances(model: UrlModel, labelled: LabelledUrls) -> list[Importance]:
+    """Shuffle one attribute at a time among the rows, and see how much worse the tree ranks them."""
+    random = np.random.default_rng(0)
+    classes = [np.flatnonzero(labelled.malicious == label) for label in (True, False)]
+    labelled = labelled.take(np.concatenate([random.permutation(rows)[:SHUFFLED_ROWS] for rows in classes]))
+    rows = model.feature_rows(labelled.addresses(model.suffixes))
+
+    def ranking(rows: np.ndarray) -> float:
+        return auc(model.leaves.log_odds(model.tree.leaves(rows), rows), labelled.malicious)
+
+    intact, found = ranking(rows), []
+    for index, attribute in enumerate(model.tree.attributes):
+        shuffled = rows.copy()
+        shuffled[:, index] = random.permutation(rows[:, index])
+        found.append(Importance(attribute.name, intact - ranking(shuffled), int(sum(model.tree.attribute == index))))
+    return sorted(found, key=lambda each: -each.auc_lost)

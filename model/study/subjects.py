@@ -1,0 +1,59 @@
+"""What is studied: a table, and the ways in which its rows are split into folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ...features.results import QrvetError
+from ..attribute_sets import PaperAttributes
+from ..reading.labelled import LabelledUrls
+from ..reading.sheets import find_column
+from ..trees.folds import stratified_folds
+from ..trees.table import Attribute, Table
+from ..url_model import UrlModel
+
+Folding = Literal["random", "domain"]
+Features = Literal["paper", "full"]
+URL_CLASSES = Attribute("label", ("benign", "malicious"))
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    name: str
+    table: Table
+    folds: dict[Folding, np.ndarray]  # each row's fold, the same for every learner
+    seed: int
+
+    def select(self, names: Sequence[str]) -> "Subject":
+        """Keep only these attributes."""
+        known = [attribute.name for attribute in self.table.attributes]
+        return replace(self, table=self.table.select(sorted({find_column(known, name, self.name) for name in names})))
+
+
+def table_subject(name: str, table: Table, fold_count: int, seed: int) -> Subject:
+    table = table.take((table.labels >= 0) & (table.weights > 0))
+    if len(np.unique(table.labels)) < 2:
+        raise QrvetError("one-class", f"{name} has only one class in {table.target.name!r}: there is nothing to learn.")
+    return Subject(name, table, {"random": stratified_folds(table.labels, fold_count, seed)}, seed)
+
+
+def url_subject(
+    name: str, labelled: LabelledUrls, model: UrlModel, features: Features, fold_count: int, seed: int
+) -> Subject:
+    """Random folds let a tree recall a site that it has seen; folds by domain show what it makes of new ones."""
+    labelled.require_both_classes()
+    addresses, attribute_set = labelled.addresses(model.suffixes), model.attribute_set
+    if features == "paper":
+        attribute_set = PaperAttributes.fit(attribute_set.references, addresses)
+    elif isinstance(attribute_set, PaperAttributes):
+        raise QrvetError("unsupported-model", f"Model {model.id} has only the paper's attributes, not the full set.")
+    labels = labelled.malicious.astype(np.intp)
+    columns = np.ascontiguousarray(attribute_set.rows(addresses).T)
+    table = Table(attribute_set.attributes, columns, URL_CLASSES, labels, np.ones(len(labels)))
+    folds: dict[Folding, np.ndarray] = {
+        "random": stratified_folds(labels, fold_count, seed),
+        "domain": stratified_folds(labels, fold_count, seed, labelled.domains(model.suffixes)),
+    }
+    return Subject(name, table, folds, seed)
