@@ -29,4 +29,6 @@ class HeldOut(Struct, frozen=True):
 class Card(Struct, frozen=True):
     sources: tuple[Source, ...]
     held_out: HeldOut
+    top_benign_scores: tuple[float, ...]  # the highest tenth of the held-out ones, from which thresholds are set
+    benign_scored: int
     base: str | None = None  # the id of the model that this one was trained on top of

@@ -10,7 +10,8 @@ from ..links.hosts import BUSINESS, PLATFORM, TENANT, Hosts
 
 COUNTS = (
     "subdomain_length", "name_length", "suffix_length", "path_length", "subdomain_dots", "host_hyphens", "host_digits",
-    "path_depth", "ip_host", "has_port", "hosted_site", "platform_page", "business_page", "brand_word", "lookalike_word",
+    "path_depth", "ip_host", "has_port", "hosted_site", "platform_page", "business_page", "brand_word",
+    "lookalike_word",
 )  # fmt: skip
 LONGEST_LABELS, LONGEST_PATH = 48, 48  # what lies beyond these costs time and adds nothing
 

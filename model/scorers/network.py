@@ -11,6 +11,7 @@ from .ngrams import PIECES, hash_grams
 
 SCORES = ("text_score", "name_score", "suffix_score", "path_score")  # each in log odds
 PART_SCORES = len(SCORES) - 1
+RARITY_STEPS = 8  # a bucket of rarity r came up 2 ** (-r / RARITY_STEPS) times in an average benign link
 
 
 def piece_scales(bounds: np.ndarray) -> np.ndarray:
@@ -25,6 +26,8 @@ class Network:
     count_weights: np.ndarray  # (counts, PART_SCORES + hidden), for log(1 + count)
     biases: np.ndarray  # (PART_SCORES + hidden,)
     output_weights: np.ndarray  # (hidden,); the last hidden unit is constant, and carries the bias
+    benign_rarity: np.ndarray  # (buckets,) uint8; see RARITY_STEPS. It guides training on top of this network.
+    corrections: np.ndarray  # (buckets,) float32, added to the text's score; empty until such training
 
     @property
     def bits(self) -> int:
@@ -41,6 +44,9 @@ class Network:
         scores = np.empty((len(links), len(SCORES)))
         scores[:, 0] = np.maximum(units[:, PART_SCORES:], 0).dot(self.output_weights)
         scores[:, 1:] = units[:, :PART_SCORES]
+        if len(self.corrections):
+            at_places = np.add.reduce(self.corrections.take(buckets), 0, np.float64)
+            scores[:, 0] += np.add.reduceat(at_places, bounds[:-1:PIECES])
         return scores
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -51,6 +57,7 @@ class Network:
         network = cls(**{field.name: arrays[field.name] for field in fields(cls)})
         buckets, width = network.embeddings.shape
         units = PART_SCORES + len(network.output_weights)
-        if buckets != 1 << network.bits or network.text_weights.shape != (PIECES * width, units):
+        tables_fit = buckets == 1 << network.bits == len(network.benign_rarity) == (len(network.corrections) or buckets)
+        if not tables_fit or network.text_weights.shape != (PIECES * width, units):
             raise ValueError("the network's layers do not join")
         return network

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ...features.attributes.outline import Pieces
-from ..scorers.network import PART_SCORES, Network, piece_scales
+from ..scorers.network import PART_SCORES, RARITY_STEPS, Network, piece_scales
 from ..scorers.ngrams import GRAMS_A_PLACE, PIECES, hash_grams
 
 # The part's score (name, suffix, path) that each piece (subdomain, name, suffix, path) feeds.
 _PART_OF_PIECE = (0, 0, 1, 2)
+_LINKS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,27 @@ def gram_matrix(links: Sequence[Pieces], bits: int) -> csr_array:
 def fit_network(
     links: Sequence[Pieces], counts: np.ndarray, malicious: np.ndarray, weights: np.ndarray, plan: NetworkPlan
 ) -> Network:
-    """Rows are drawn in proportion to their weights, so one of weight 0 is never seen."""
+    """A row of weight 0 is never seen."""
     random = np.random.default_rng(0)
     batch = min(plan.batch, len(links))
     steps = max(plan.fewest_steps, int(plan.passes * np.count_nonzero(weights) / batch))
-    drawn = np.searchsorted(np.cumsum(weights), (np.arange(steps * batch) + 0.5) * weights.sum() / (steps * batch))
+    # Half of a weight sets how often a row is drawn, and half how hard it pulls: heavy rows are then not learned by rote.
+    root = np.sqrt(weights)
+    drawn = np.searchsorted(np.cumsum(root), (np.arange(steps * batch) + 0.5) * root.sum() / (steps * batch))
+    pull = (root / root[drawn].mean()).astype(np.float32)
     descent = _Descent(min(plan.most_bits, (len(links) * 64).bit_length()), counts.shape[1], plan, random)
     for step, rows in enumerate(random.permutation(drawn).reshape(steps, batch)):
         pace = min(1.0, 2 * (1 - step / steps))
-        descent.step([links[row] for row in rows.tolist()], counts[rows], malicious[rows], pace)
-    return descent.network()
+        descent.step([links[row] for row in rows.tolist()], counts[rows], malicious[rows], pull[rows], pace)
+    benign = [links[row] for row in np.flatnonzero(~malicious & (weights > 0)).tolist()]
+    return descent.network(_rarity(benign, descent.bits))
+
+
+def _rarity(links: Sequence[Pieces], bits: int) -> np.ndarray:
+    seen = np.ones(1 << bits)
+    for start in range(0, len(links), _LINKS_AT_ONCE):
+        seen += np.bincount(hash_grams(links[start : start + _LINKS_AT_ONCE], bits)[0].ravel(), minlength=len(seen))
+    return np.clip(np.rint(-RARITY_STEPS * np.log2(seen / (len(links) + 1))), 0, 255).astype(np.uint8)
 
 
 class _Descent:
@@ -70,16 +82,18 @@ class _Descent:
         self.moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in self.layers]
         self.steps = 0
 
-    def step(self, links: list[Pieces], counts: np.ndarray, malicious: np.ndarray, pace: float) -> None:
+    def step(
+        self, links: list[Pieces], counts: np.ndarray, malicious: np.ndarray, pull: np.ndarray, pace: float
+    ) -> None:
         grams, used = self._used_grams(links)
         embeddings = self.embeddings.take(used, 0)
         ones = np.ones((len(links), 1))
         inputs = np.hstack([(grams @ embeddings).reshape(len(links), -1), np.log1p(counts), ones], dtype=np.float32)
         units = np.hstack([np.maximum(inputs @ self.hidden, 0), ones], dtype=np.float32)
-        errors = expit(units @ self.output) - malicious
+        errors = (expit(units @ self.output) - malicious) * pull
         unit_errors = np.outer(errors, self.output[:-1]) * (units[:, :-1] > 0)
         # The parts' scores only read the embeddings: the whole score alone shapes them.
-        part_errors = expit(inputs @ self.parts) - malicious[:, None]
+        part_errors = (expit(inputs @ self.parts) - malicious[:, None]) * pull[:, None]
         gradients = grams.T @ (unit_errors @ self.hidden[: self.text_inputs].T).reshape(-1, self.plan.width)
 
         squared = self.squared_gradients.take(used) + np.einsum("ij,ij->i", gradients, gradients) / self.plan.width
@@ -107,7 +121,7 @@ class _Descent:
             square += max(0.002, 1 / self.steps) * (gradient**2 - square)
             layer -= self.plan.layer_rate * pace * mean / (np.sqrt(square) + 1e-6)
 
-    def network(self) -> Network:
+    def network(self, benign_rarity: np.ndarray) -> Network:
         unit = max(float(np.abs(self.embeddings).max()), 1e-6) / 127
         constant = np.zeros((len(self.hidden), 1))
         constant[-1] = 1
@@ -118,4 +132,6 @@ class _Descent:
             count_weights=layer[self.text_inputs : -1],
             biases=layer[-1],
             output_weights=self.output.astype(np.float64),
+            benign_rarity=benign_rarity,
+            corrections=np.zeros(0, np.float32),
         )

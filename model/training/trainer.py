@@ -1,6 +1,6 @@
 """From labelled lists to a model: scorers, then the tree on their out-of-fold scores, then its thresholds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from ...features.suffixes import current_suffixes
 from ..attribute_sets import AttributeSet, FullAttributes, PaperAttributes, References
-from ..card import Card, HeldOut, Thresholds
-from ..evaluation.measures import threshold_at
+from ..card import Card
 from ..reading.labelled import LabelledUrls
 from ..trees.c45 import C45Options, grow_c45
 from ..trees.table import Attribute, Table
@@ -18,18 +17,16 @@ from .examples import Examples, choose_examples, weigh
 from .folds import FOLDS, HELD_OUT, Folds, split
 from .leaf_fitting import fit_leaves
 from .network_fitting import NetworkPlan, fit_network
+from .thresholds import DEFAULT_FALSE_ALARMS, Say, measure, set_thresholds, top_scores
 
-Say = Callable[[str], None]
 TARGET = Attribute("label", ("benign", "malicious"))
 LEAVES_WORTH_OF_ROWS = 2000  # the least leaf holds this fraction of the rows, since small ones rank badly
-RARER_FOR_MALICIOUS = 25  # `malicious` may be wrong this many times less often than a warning
-LEAST_FOR_MALICIOUS = 0.95
 
 
 @dataclass(frozen=True)
 class TrainingPlan:
     features: Literal["full", "paper"] = "full"
-    false_alarms: float = 0.01
+    false_alarms: float = DEFAULT_FALSE_ALARMS
     source_weights: Mapping[str, float] = field(default_factory=dict)
     held_out_sources: Mapping[str, float] = field(default_factory=dict)  # the share of each one's domains
     network: NetworkPlan = field(default_factory=NetworkPlan)
@@ -57,8 +54,9 @@ def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, sa
 
     measured, malicious = rows[folds.measured], examples.malicious[folds.measured]
     scores = np.array([probability(each) for each in leaves.log_odds(tree.leaves(measured), measured).tolist()])
-    thresholds = _set_thresholds(scores[~malicious], plan.false_alarms, say)
-    card = Card(examples.sources(), measure(scores > thresholds.suspicious, malicious, folds.later_than))
+    top, benign = top_scores(scores[~malicious]), int((~malicious).sum())
+    thresholds = set_thresholds(top, benign, plan.false_alarms, say)
+    card = Card(examples.sources(), measure(scores > thresholds.suspicious, malicious, folds.later_than), top, benign)
     return UrlModel("", suffixes, attribute_set, tree, leaves, thresholds, card)
 
 
@@ -75,20 +73,3 @@ def _fit_scorers(
         rows[unseen] = FullAttributes(references, network).rows_of([links[row] for row in unseen], counts[unseen])
     say(f"Fitting the text scorer, {FOLDS + 1} of {FOLDS + 1}.")
     return FullAttributes(references, fit_network(links, counts, examples.malicious, weights, plan)), rows
-
-
-def _set_thresholds(benign_scores: np.ndarray, false_alarms: float, say: Say) -> Thresholds:
-    suspicious = threshold_at(benign_scores, false_alarms)
-    if len(benign_scores) * false_alarms < 1:
-        say(
-            f"Warning: {len(benign_scores):,} held-out benign domains are too few to measure {false_alarms:.2%} false "
-            "alarms, so expect more. With short lists, --base default does better."
-        )
-        suspicious = max(suspicious, 0.5)
-    malicious = threshold_at(benign_scores, false_alarms / RARER_FOR_MALICIOUS)
-    return Thresholds(suspicious, max(suspicious, malicious, LEAST_FOR_MALICIOUS))
-
-
-def measure(warned: np.ndarray, malicious: np.ndarray, later_than: str | None) -> HeldOut:
-    caught, false_alarms = (round(float(warned[among].mean()), 4) for among in (malicious, ~malicious))
-    return HeldOut(int(malicious.sum()), int((~malicious).sum()), caught, false_alarms, later_than)

@@ -1,0 +1,87 @@
+"""Teaches a trained model a few hundred more rows, without the lists that it came from.
+
+The tree stays. Each n-gram gets a correction to the text's score, and a correction costs the more, the commoner its
+n-gram was among the base's benign links: so what sets the new rows apart moves, and little else does.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import replace as replace_fields
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit, logit
+
+from ...features.address import Address
+from ...features.results import QrvetError
+from ..attribute_sets import FullAttributes
+from ..reading.labelled import LabelledUrls
+from ..scorers.network import RARITY_STEPS
+from ..scorers.ngrams import GRAMS_A_PLACE, PIECES, hash_grams
+from ..url_model import UrlModel
+from .examples import choose_examples
+from .folds import FOLDS
+from .thresholds import Say, measure, set_thresholds
+
+# In log odds: how far past the threshold a row should land, so that its unseen fellows pass it too.
+MALICIOUS_MARGIN, BENIGN_MARGIN = 2.0, 1.0
+COST_OF_ANY, COST_OF_COMMON = 10.0, 20_000.0
+
+
+def train_on_base(labelled: LabelledUrls, base: UrlModel, false_alarms: float | None, say: Say) -> UrlModel:
+    """Keep the base's thresholds, unless another rate of false alarms is asked for."""
+    attributes = base.attribute_set
+    if not isinstance(attributes, FullAttributes):
+        raise QrvetError("bad-option", "A model of the paper's attributes cannot be a base: it has no text scorer.")
+    if false_alarms is not None:
+        card = base.card
+        base = replace(base, thresholds=set_thresholds(card.top_benign_scores, card.benign_scored, false_alarms, say))
+    examples = choose_examples(labelled, base.suffixes, attributes.references.hosts, thin=False)
+    addresses, malicious = examples.addresses, examples.malicious
+    say(f"Learning from {len(addresses):,} of them (no shorteners or wrappers), on top of model {base.id}.")
+    lesson = _Lesson(base, attributes, addresses, malicious)
+    warned = np.empty(len(addresses), bool)
+    for fold in range(FOLDS):
+        say(f"Fitting the corrections, {fold + 1} of {FOLDS + 1}.")
+        unseen = examples.domain % FOLDS == fold
+        assessments = lesson.teach(~unseen).assess([addresses[row] for row in np.flatnonzero(unseen)])
+        warned[unseen] = [assessment.score > base.thresholds.suspicious for assessment in assessments]
+    say(f"Fitting the corrections, {FOLDS + 1} of {FOLDS + 1}.")
+    sources = base.card.sources + examples.sources()
+    card = replace_fields(base.card, sources=sources, held_out=measure(warned, malicious, None), base=base.id)
+    return replace(lesson.teach(np.ones(len(addresses), bool)), id="", card=card)
+
+
+class _Lesson:
+    def __init__(
+        self, base: UrlModel, attributes: FullAttributes, addresses: list[Address], malicious: np.ndarray
+    ) -> None:
+        self.base, self.attributes = base, attributes
+        links, counts = attributes.references.outline(addresses)
+        buckets, bounds = hash_grams(links, attributes.network.bits)
+        self.buckets, columns = np.unique(buckets.T.ravel(), return_inverse=True)
+        self.grams = csr_array((np.ones(len(columns)), columns, bounds[::PIECES] * GRAMS_A_PLACE))
+        self.grams.sum_duplicates()
+        commonness = 2.0 ** -(attributes.network.benign_rarity[self.buckets] / RARITY_STEPS)
+        self.freedom = (COST_OF_ANY + COST_OF_COMMON * commonness) ** -0.5
+        rows = attributes.rows_of(links, counts)
+        threshold = logit(np.clip(base.thresholds.suspicious, 1e-6, 1 - 1e-6))
+        past_threshold = base.leaves.log_odds(base.tree.leaves(rows), rows) - threshold
+        self.sign = np.where(malicious, 1.0, -1.0)
+        self.shortfall = np.where(malicious, MALICIOUS_MARGIN, BENIGN_MARGIN) - self.sign * past_threshold
+
+    def teach(self, among: np.ndarray) -> UrlModel:
+        grams, sign, shortfall = self.grams[among], self.sign[among], self.shortfall[among]
+
+        def cost(moves: np.ndarray) -> tuple[float, np.ndarray]:
+            left = shortfall - sign * (grams @ (moves * self.freedom))
+            slope = moves - self.freedom * (grams.T @ (sign * expit(left)))
+            return np.logaddexp(0, left).sum() + moves @ moves / 2, slope
+
+        moves = minimize(cost, np.zeros(len(self.buckets)), jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
+        network = self.attributes.network
+        corrections = np.zeros(len(network.embeddings), np.float32)
+        corrections[: len(network.corrections)] = network.corrections
+        corrections[self.buckets] += moves * self.freedom
+        attributes = replace(self.attributes, network=replace(network, corrections=corrections))
+        return replace(self.base, attribute_set=attributes)
