@@ -1,41 +1,29 @@
-"""Finds the best threshold of every numeric attribute at every node of a frontier.
+"""Finds the best threshold of each sorted attribute at every node of a frontier.
 
-A *run* is one attribute's sorted values at one node. It is divided into short *blocks*, whose class weights bound the
-gain of any cut inside them. Only the few blocks that could hold the winner are looked at row by row, so the result is
-that of trying every cut, at a small part of the cost.
+Each run is divided into short *blocks*, whose class weights bound the gain of any cut inside them. Only the few blocks
+that could hold the winner are looked at row by row, so the result is that of trying every cut, at a part of the cost.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
-from .frontier import CELLS_AT_ONCE, Frontier
-from .information import information
-from .ranges import owners, ranges, starts_of
-from .tolerance import EPSILON, at_least, scan_runs
+from .frontier import Frontier
+from .information import information, x_log_x
+from .ranges import owners, ranges, starts_of, sums_before
+from .thresholds import MIN_GAP, CutRules, Cuts
+from .tolerance import EPSILON
 
-MIN_GAP = 1e-5  # closer values count as one
-MAX_MIN_SIDE = 25
 ROUNDING_BITS = 1e-4  # the most that dropping a weight below the tolerance can move a score, for each class
+BLOCK_LENGTHS = (8, 32)
 
 
-@dataclass(frozen=True, eq=False)
-class Cuts:
-    """(numeric attributes, nodes) matrices. The others mean nothing where `gain` is 0: there is no usable cut."""
-
-    gain: np.ndarray
-    threshold: np.ndarray
-    below: np.ndarray  # the weight of the first branch
-    known: np.ndarray  # the weight of both
-
-
-def best_cuts(frontier: Frontier, min_leaf: float, corrected: bool) -> Cuts:
-    """`corrected` applies C4.5's two guards against chance cuts: larger sides, and a charge for the number of cuts."""
-    blocks = _Blocks(frontier)
-    found = np.zeros((4, len(frontier.numeric), len(frontier)))
-    for stripe in frontier.stripes(cost=1 + frontier.class_weights.shape[1] // blocks.length):
-        found[:, stripe] = _Runs(frontier, stripe, blocks, min_leaf, corrected).search().reshape(4, -1, len(frontier))
-    return Cuts(*found)
+def sorted_cuts(frontier: Frontier, rules: CutRules) -> Iterator[tuple[np.ndarray, Cuts]]:
+    """Yield a few attributes at a time, with the cuts of their runs: attribute after attribute, node after node."""
+    if len(frontier.sorted):
+        blocks = _Blocks(frontier)
+        for stripe in frontier.stripes(cost=1 + frontier.class_weights.shape[1] // blocks.length):
+            yield frontier.sorted[stripe], _Runs(frontier, stripe, blocks, rules).search()
 
 
 class _Blocks:
@@ -44,7 +32,7 @@ class _Blocks:
     def __init__(self, frontier: Frontier) -> None:
         sizes = frontier.sizes
         typical = np.exp(np.average(np.log(sizes), weights=sizes))
-        self.length = int(np.clip(2 * typical ** (1 / 3), 6, 64))
+        self.length = int(np.clip(2 * typical ** (1 / 3), *BLOCK_LENGTHS))
         self.counts = -(-sizes // self.length)
         self.starts = np.repeat(starts_of(sizes), self.counts) + self.length * ranges(0 * sizes, self.counts)
         self.sizes = np.diff(self.starts, append=sizes.sum())
@@ -54,10 +42,10 @@ class _Blocks:
 class _Runs:
     """The runs of a few attributes, end to end. Arrays with classes have them on the first axis."""
 
-    def __init__(self, frontier: Frontier, stripe: slice, blocks: _Blocks, min_leaf: float, corrected: bool) -> None:
+    def __init__(self, frontier: Frontier, stripe: slice, blocks: _Blocks, rules: CutRules) -> None:
         height, width = frontier.labels[stripe].shape
-        self.corrected, self.length = corrected, blocks.length
-        self.classes = frontier.class_weights.shape[1]
+        self.rules, self.classes = rules, frontier.class_weights.shape[1]
+        self.steps = np.arange(blocks.length)[:, None]
         self.labels, self.values = frontier.labels[stripe].reshape(-1), frontier.values[stripe].reshape(-1)
         weights = frontier.part_weights
         self.weights = None if weights is None else weights.take(frontier.order[stripe].reshape(-1))
@@ -78,118 +66,90 @@ class _Runs:
         self.known = np.add.reduceat(inside, starts_of(block_counts), axis=1)
         self.known_weight, self.information = self.known.sum(axis=0), information(self.known)
 
-        self.min_side = np.full(len(run_starts), float(min_leaf))
-        if corrected:
-            tenth = 0.1 * self.known_weight / self.classes
-            capped = np.where(tenth - MAX_MIN_SIDE > EPSILON, MAX_MIN_SIDE, tenth)
-            self.min_side = np.where(at_least(min_leaf, tenth), min_leaf, capped)
-            known_rows = np.tile(frontier.sizes, height)
-            if frontier.parts.sample.has_missing[frontier.numeric[stripe]].any():
-                known_rows = np.add.reduceat(self.labels < self.classes, run_starts, dtype=np.int32)
-            self.min_side[2 * self.min_side - known_rows > EPSILON] = np.inf
+        known_rows = np.tile(frontier.sizes, height)
+        if frontier.parts.sample.has_missing[frontier.sorted[stripe]].any():
+            known_rows = np.add.reduceat(self.labels < self.classes, run_starts, dtype=np.int32)
+        self.least = rules.least_side(self.known_weight, known_rows, self.classes)
 
         # From here on, only the blocks that may hold a cut.
         starts = (tops * width + blocks.starts).reshape(-1)
         gap_counts = np.add.reduceat(self.gaps.view(np.uint8), starts, dtype=np.uint8)
-        live = np.flatnonzero(gap_counts.astype(bool) & np.repeat(self.known_weight + 1 > self.min_side, block_counts))
+        live = np.flatnonzero(gap_counts.astype(bool) & np.repeat(self.known_weight > 2 * self.least, block_counts))
         self.run, self.gap_counts = owners(block_counts).take(live), gap_counts.take(live)
         self.starts, self.sizes = starts.take(live), np.tile(blocks.sizes, height).take(live)
-        self.before = _sums_before(inside, self.known, block_counts).take(live, axis=1)
+        self.before = sums_before(inside, self.known, block_counts).take(live, axis=1)
         self.inside = inside.take(live, axis=1)
+        self.before_weight = self.before.sum(axis=0)
 
-    def search(self) -> np.ndarray:
-        """Give the rows of a `Cuts`, with a column for each run."""
-        found = np.zeros((4, len(self.min_side)))
-        found[3] = self.known_weight
-        promising, whole, possible = self._screen()
-        tried = np.flatnonzero(promising | (possible & ~whole))
-        block, position, gain, below = self._try_cuts(tried)
-        counts = np.bincount(self.run, self.gap_counts * whole, len(self.min_side))
-        counts = counts + np.bincount(self.run[block[~whole[block]]], minlength=len(counts))
-        charge = np.log2(np.maximum(counts, 1)) / self.node_weight * self.corrected
+    def search(self) -> Cuts:
+        through = self.before + self.inside
+        after = np.maximum(self.known.take(self.run, axis=1) - through, 0)
+        through_weight, after_weight, least = through.sum(axis=0), after.sum(axis=0), self.least.take(self.run)
+        possible = (through_weight > least) & (self.known_weight.take(self.run) - self.before_weight > least)
+        edges = np.flatnonzero(possible & (np.minimum(self.before_weight, after_weight) <= least))
+        cut_counts = self.gap_counts * possible
+        cut_counts[edges] = self._rows(edges)[-1].sum(axis=0, dtype=np.uint8)
+        charge = self.rules.charge(np.bincount(self.run, cut_counts, len(self.least)))
 
-        close = self._record_winners(found, charge, block, position, gain, below)
-        if close.any():  # a chain of near-ties, which cuts that were passed over may have decided
-            self._record_winners(found, charge, *self._try_cuts(np.flatnonzero(possible & close[self.run])))
-        return found
-
-    def _screen(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Mark the blocks that may hold a winner, those where all cuts leave enough on both sides, and where any do."""
-        before, inside, run = self.before, self.inside, self.run
-        through = before + inside
-        after = np.maximum(self.known.take(run, axis=1) - through, 0)
-        before_weight, inside_weight, after_weight = before.sum(axis=0), inside.sum(axis=0), after.sum(axis=0)
-        least = self.min_side.take(run) - EPSILON
-        reaches, leaves = before_weight + inside_weight > least, after_weight > least
-        whole = (before_weight > least) & leaves
-        possible = reaches & (after_weight + inside_weight > least)
-
-        # A winner saves as many bits as the best cut at a block's end, and more than it is charged.
-        unexplained = self.information.take(run) - information(after)
-        at_end = (unexplained - information(through)) * (
-            reaches & leaves & self.gaps.take(self.starts + self.sizes - 1)
-        )
-        needed = np.log2(np.maximum(np.bincount(run, self.gap_counts * whole, len(self.min_side)), 1)) * self.corrected
-        np.maximum.at(needed, run, at_end)
+        # A winner saves more bits than it is charged, and as many as the best cut at a block's end.
+        saved_after = self.information.take(self.run) - information(after)
+        ends_in_cut = (np.minimum(through_weight, after_weight) > least) & self.gaps.take(self.starts + self.sizes - 1)
+        needed = charge.copy()
+        np.maximum.at(needed, self.run, (saved_after - information(through)) * ends_in_cut)
         needed -= 3 * EPSILON * self.node_weight + ROUNDING_BITS * (self.classes + 1)
+        most = saved_after - information(self.before) - self._least_cost(after, after_weight)
 
-        # Each row of the block joins one side, and costs at least what the last of its class would on the cheaper one.
-        padded = inside + EPSILON
-        odds = np.minimum((before_weight + padded) / (before + padded), (after_weight + padded) / (after + padded))
-        most = unexplained - information(before) - (inside * np.log2(odds)).sum(axis=0)
-        return possible & (most >= needed.take(run)), whole, possible
+        cuts = Cuts(self.known_weight, charge / self.node_weight)
+        close = self._try(cuts, np.flatnonzero(cut_counts.astype(bool) & (most >= needed.take(self.run))))
+        if close.any():  # a chain of near-ties, which cuts that were passed over may have decided
+            self._try(cuts, np.flatnonzero(possible & close.take(self.run)))
+        return cuts
 
-    def _try_cuts(self, blocks: np.ndarray) -> list[np.ndarray]:
-        """Give every cut in these blocks: its block, the position before it, its gain, and the weight below it."""
-        step = max(1, CELLS_AT_ONCE // (2 * self.length * self.classes))
-        pieces = [self._try_few(blocks[start : start + step]) for start in range(0, max(len(blocks), 1), step)]
-        return [np.concatenate(arrays) for arrays in zip(*pieces, strict=True)]
+    def _least_cost(self, after: np.ndarray, after_weight: np.ndarray) -> np.ndarray:
+        """Bound the bits that a block's rows add: each costs at least what its class's last would on the cheaper side."""
+        own = self.inside + EPSILON
+        odds = np.minimum((self.before_weight + own) / (self.before + own), (after_weight + own) / (after + own))
+        return (self.inside * np.log2(odds)).sum(axis=0)
 
-    def _try_few(self, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        sizes = self.sizes.take(blocks)
-        positions = ranges(self.starts.take(blocks), sizes)
-        own = (self.labels.take(positions) == np.arange(self.classes)[:, None]).astype(np.float64)
-        if self.weights is not None:
-            own *= self.weights.take(positions)
-        below = own + _sums_before(own, self.inside.take(blocks, axis=1), sizes, self.before.take(blocks, axis=1))
+    def _rows(self, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Give (length, blocks) matrices: each row's place, class and weight, the weight so far, and if a cut follows."""
+        sizes, run = self.sizes.take(blocks), self.run.take(blocks)
+        places = self.starts.take(blocks) + np.minimum(self.steps, sizes - 1)
+        labels = self.labels.take(places)
+        real = (self.steps < sizes) & (labels < self.classes)
+        weights = real.astype(np.float64) if self.weights is None else self.weights.take(places) * real
+        below = _running_sums(weights, self.before_weight.take(blocks))
+        enough = np.minimum(below, self.known_weight.take(run) - below) > self.least.take(run)
+        return places, labels * real, weights, below, real & enough & self.gaps.take(places)
 
-        block = np.repeat(blocks, sizes)
-        run = self.run.take(block)
-        weight, least = below.sum(axis=0), self.min_side.take(run) - EPSILON
-        cuts = np.flatnonzero(
-            self.gaps.take(positions) & (np.minimum(weight, self.known_weight.take(run) - weight) > least)
-        )
-        below, run = below.take(cuts, axis=1), run.take(cuts)
-        saved = self.information.take(run) - information(below) - information(self.known.take(run, axis=1) - below)
-        return block.take(cuts), positions.take(cuts), saved / self.node_weight.take(run), weight.take(cuts)
+    def _try(self, cuts: Cuts, blocks: np.ndarray) -> np.ndarray:
+        """Choose among all the cuts in these blocks. Marks the runs that were won narrowly."""
+        if not len(blocks):
+            return np.zeros(len(self.least), bool)
+        places, labels, weights, below, is_cut = self._rows(blocks)
+        run = self.run.take(blocks)
+        left, known = self.before.take(blocks, axis=1), self.known.take(run, axis=1)
+        class_terms = (x_log_x(left) + x_log_x(known - left)).sum(axis=0)
+        # A row that crosses the cut changes only its own class's terms, so many classes cost no more than two.
+        cells = labels.astype(np.intp) * len(blocks) + np.arange(len(blocks))
+        left, own_left = left.reshape(-1), np.empty_like(weights)
+        for step, step_cells in enumerate(cells):
+            own_left[step] = left.take(step_cells)
+            left[step_cells] = own_left[step] + weights[step]
+        own_right = known.take(cells) - own_left
+        changes = x_log_x(own_left + weights) - x_log_x(own_left) + x_log_x(own_right - weights) - x_log_x(own_right)
+        saved = _running_sums(changes, class_terms + self.information.take(run))
+        saved -= x_log_x(below) + x_log_x(self.known_weight.take(run) - below)
 
-    def _record_winners(self, found: np.ndarray, charge: np.ndarray, *cuts: np.ndarray) -> np.ndarray:
-        """Write each run's best cut to `found`, and mark the runs where a usable one won narrowly."""
-        block, position, gain, below = cuts
-        close = np.zeros(len(charge), bool)
-        if not len(block):
-            return close
-        run = self.run.take(block)
-        starts = np.flatnonzero(np.diff(run, prepend=-1))
-        runs = run[starts]
-        winners, close[runs] = scan_runs(gain, starts)
-        net = (gain[winners] - charge[runs]) * (winners >= 0)
-        close[runs] &= np.maximum.reduceat(gain, starts) >= charge[runs]
-        low, high = self.values[position[winners]], self.values[position[winners] + 1]
-        with np.errstate(over="ignore", invalid="ignore"):
-            middle = (low + high) / 2
-        threshold = np.where((low <= middle) & (middle < high), middle, low)
-        found[:3, runs] = net * (net >= EPSILON), threshold, below[winners] * (winners >= 0)
-        return close
+        block, step = np.divmod(np.flatnonzero(is_cut.T), len(cells))
+        found, run = step * len(blocks) + block, run.take(block)
+        gain = saved.take(found) / self.node_weight.take(run)
+        return cuts.choose(run, gain, below.take(found), self.values, places.take(found))
 
 
-def _sums_before(items: np.ndarray, totals: np.ndarray, sizes: np.ndarray, base: np.ndarray | float = 0) -> np.ndarray:
-    """Add up, from `base`, the items before each within its run, along the second axis."""
-    starts = starts_of(sizes)
-    steps = np.zeros_like(items)
-    steps[:, 1:] = items[:, :-1]
-    # Going back to zero at each run keeps the sums small, and so as exact as they would be alone.
-    steps[:, starts[1:]] -= totals[:, :-1]
-    sums = np.cumsum(steps, axis=1, out=steps)
-    sums += np.repeat(base - sums.take(starts, axis=1), sizes, axis=1)
+def _running_sums(items: np.ndarray, base: np.ndarray) -> np.ndarray:
+    """Add up the rows of a wide matrix, which `cumsum` does several times slower."""
+    sums = np.empty_like(items)
+    for row, total in zip(items, sums, strict=True):
+        base = np.add(base, row, out=total)
     return sums

@@ -17,12 +17,12 @@ CELLS_AT_ONCE = 1 << 17  # enough to hide NumPy's cost a call, few enough to sta
 
 @dataclass(frozen=True, eq=False)
 class Frontier:
-    """The matrices have a row for each numeric attribute: node after node, values rising and the missing ones last."""
+    """The matrices have a row for each sorted attribute: node after node, values rising and the missing ones last."""
 
     parts: Parts
     class_weights: np.ndarray  # (nodes, classes)
     sizes: np.ndarray  # parts at each node
-    numeric: np.ndarray  # the attribute of each matrix row
+    sorted: np.ndarray  # the attribute of each matrix row
     order: np.ndarray  # indices into `parts`
     values: np.ndarray
     labels: np.ndarray  # one past the last class where the value is missing
@@ -30,7 +30,7 @@ class Frontier:
     @staticmethod
     def at_root(parts: Parts) -> "Frontier":
         sample = parts.sample
-        numeric = np.flatnonzero([attribute.values is None for attribute in sample.table.attributes])
+        numeric = np.flatnonzero([not sample.code_count(index) for index in range(len(sample.table.attributes))])
         shape = (len(numeric), len(parts))
         order, values = np.empty(shape, np.int32), np.empty(shape)
         labels = np.empty(shape, np.min_scalar_type(sample.class_count))
@@ -63,7 +63,7 @@ class Frontier:
     def stripes(self, cost: int = 1) -> Iterator[slice]:
         """Divide the matrices' rows into groups to work on at once."""
         height = max(1, CELLS_AT_ONCE // (len(self.parts) * cost))
-        return (slice(top, top + height) for top in range(0, len(self.numeric), height))
+        return (slice(top, top + height) for top in range(0, len(self.sorted), height))
 
     def descend(self, fork: Fork, children: np.ndarray, overwrite: bool) -> tuple["Frontier", np.ndarray]:
         """Make the frontier of some of a fork's children, and give them in its order. It may `overwrite` this one."""
@@ -73,7 +73,7 @@ class Frontier:
         parts, source = fork.descend(children)
         dealer = _Dealer(len(self.parts), source, branch.astype(np.min_scalar_type(branch.max())).take(parts.node))
 
-        shape = (len(self.numeric), len(parts))
+        shape = (len(self.sorted), len(parts))
         order, values, labels = (
             matrix.reshape(-1)[: shape[0] * shape[1]].reshape(shape)
             if overwrite and len(parts) <= len(self.parts)
@@ -85,7 +85,7 @@ class Frontier:
             values[stripe] = self.values[stripe].take(cells)
             labels[stripe] = self.labels[stripe].take(cells)
         frontier = Frontier(
-            parts, fork.class_weights[children], fork.sizes[children], self.numeric, order, values, labels
+            parts, fork.class_weights[children], fork.sizes[children], self.sorted, order, values, labels
         )
         return frontier, children
 

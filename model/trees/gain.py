@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .cuts import best_cuts
+from .cuts import sorted_cuts
 from .frontier import Frontier
 from .information import information, x_log_x
 from .splits import EACH_VALUE, LEAF, ONE_VALUE, THRESHOLD, Splits
-from .tallies import Tally, tally
+from .tallies import Tally, tallied_cuts, tally
+from .thresholds import CutRules, Cuts
 from .tolerance import at_least, scan_rows, scan_runs
 
 MANY_VALUES = 0.3  # of the number of rows
@@ -53,9 +54,11 @@ class _Offers:
         self.usable = np.zeros((len(attributes), len(frontier)), bool)
         self.gain, self.ratio, self.operand = np.zeros((3, *self.usable.shape))
 
-        cuts = best_cuts(frontier, min_leaf, corrected)
-        ratio = _two_way_ratio(cuts.gain, cuts.below, cuts.known, weight)
-        self._put(frontier.numeric, _Offer(cuts.gain > 0, cuts.gain, ratio, cuts.threshold))
+        rules = CutRules(min_leaf, corrected)
+        for numeric, cuts in sorted_cuts(frontier, rules):
+            self._put(numeric, _threshold(cuts, weight))
+        for attribute in frontier.parts.sample.levels:
+            self._put(np.array([attribute]), _threshold(tallied_cuts(frontier, attribute, rules), weight))
         for attribute in np.flatnonzero(self.value_counts > 1).tolist():
             if len((values := tally(frontier, attribute)).node):
                 self._put(attribute, (_one_value if binary else _each_value)(values, weight, min_leaf))
@@ -83,6 +86,13 @@ def _ratio(gain: np.ndarray, weight: np.ndarray, branch_terms: np.ndarray, known
 
 def _two_way_ratio(gain: np.ndarray, first: np.ndarray, known: np.ndarray, weight: np.ndarray) -> np.ndarray:
     return _ratio(gain, weight, x_log_x(first) + x_log_x(known - first), known)
+
+
+def _threshold(cuts: Cuts, weight: np.ndarray) -> _Offer:
+    gain, below, known, threshold = np.reshape(
+        [cuts.gain, cuts.below, cuts.known, cuts.threshold], (4, -1, len(weight))
+    )
+    return _Offer(gain > 0, gain, _two_way_ratio(gain, below, known, weight), threshold)
 
 
 def _each_value(values: Tally, weight: np.ndarray, min_leaf: float) -> _Offer:

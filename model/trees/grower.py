@@ -74,6 +74,8 @@ def _unfinished(class_weights: np.ndarray, min_leaf: float) -> np.ndarray:
 def _lower_thresholds(splits: Splits, sample: Sample) -> None:
     """Move each threshold down to a value that occurs in the table. No training row changes sides."""
     for attribute in np.unique(splits.attribute[splits.kind == THRESHOLD]):
-        values = np.sort(sample.table.columns[attribute])
+        column = sample.table.columns[attribute]
+        values = np.sort(column)
+        values[values == 0] = column[np.argmax(column == 0)]  # 0 and -0 print differently; J48 keeps the first
         nodes = np.flatnonzero(splits.attribute == attribute)
         splits.threshold[nodes] = values[np.searchsorted(values, splits.threshold[nodes], side="right") - 1]

@@ -12,6 +12,8 @@ from .table import Table
 from .tolerance import EPSILON
 
 SMALLEST_BUDGET = 1 << 18
+MAX_LEVELS = 64
+COUNTING_PAYS_FROM = 10_000  # rows
 
 
 class Sample:
@@ -25,11 +27,29 @@ class Sample:
         self.has_missing = np.array([np.isnan(column).any() for column in table.columns], bool)
         self._codes: dict[int, np.ndarray] = {}
 
+    @cached_property
+    def levels(self) -> dict[int, np.ndarray]:
+        """The rising values of each numeric attribute that has so few that counting them is quicker than sorting."""
+        levels = {}
+        for index, (attribute, column) in enumerate(zip(self.table.attributes, self.table.columns, strict=True)):
+            # Counts by value cannot tell a row of no weight from none, and a threshold can lie next to one.
+            countable = not attribute.values and len(column) >= COUNTING_PAYS_FROM and self.table.weights.all()
+            if countable and all(len(values := np.unique(part)) <= MAX_LEVELS for part in (column[:1000], column)):
+                levels[index] = values[~np.isnan(values)]
+        return levels
+
+    def code_count(self, attribute: int) -> int:
+        """Count the values of a nominal attribute or one with `levels`; 0 for any other."""
+        return len(self.table.attributes[attribute].values or self.levels.get(attribute, ()))
+
     def codes(self, attribute: int) -> np.ndarray:
-        """Give a nominal column as small integers, with one past the last value for a missing one."""
+        """Give a column as indices into its values or `levels`, with one past the last for a missing one."""
         if attribute not in self._codes:
-            column, missing = self.table.columns[attribute], len(self.table.attributes[attribute].values or ())
-            self._codes[attribute] = np.where(np.isnan(column), missing, column).astype(np.min_scalar_type(missing))
+            column, missing = self.table.columns[attribute], self.code_count(attribute)
+            codes = (
+                self.levels[attribute].searchsorted(column) if attribute in self.levels else np.fmin(column, missing)
+            )
+            self._codes[attribute] = codes.astype(np.min_scalar_type(missing))
         return self._codes[attribute]
 
     def whole(self) -> "Parts":

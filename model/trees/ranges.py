@@ -29,3 +29,31 @@ def owners(sizes: np.ndarray) -> np.ndarray:
     [0, 0, 2, 2, 2]
     """
     return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def run_starts(runs: np.ndarray) -> np.ndarray:
+    """Find where each stretch of equal items begins.
+
+    >>> run_starts(np.array([0, 0, 2, 2, 2])).tolist()
+    [0, 2]
+    """
+    changes = np.ones(len(runs), bool)
+    np.not_equal(runs[1:], runs[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def sums_before(items: np.ndarray, totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Add up the items before each in its run, along the second axis. `totals` are the runs' sums; none is empty.
+
+    >>> sums_before(np.array([[1.0, 2.0, 3.0, 4.0]]), np.array([[3.0, 7.0]]), np.array([2, 2])).tolist()
+    [[0.0, 1.0, 0.0, 3.0]]
+    """
+    starts = starts_of(sizes)
+    steps = np.empty_like(items)
+    steps[:, :1], steps[:, 1:] = 0, items[:, :-1]
+    # Going back to zero at each run keeps the sums small, and so as exact as they would be alone.
+    for row, own_totals in zip(steps, totals, strict=True):
+        row[starts[1:]] -= own_totals[:-1]
+    sums = np.cumsum(steps, axis=1, out=steps)
+    sums -= np.repeat(sums.take(starts, axis=1), sizes, axis=1)
+    return sums

@@ -6,7 +6,7 @@ import pytest
 
 from qrvet.features.results import QrvetError
 from qrvet.model.reading.tables import read_table
-from qrvet.model.trees import cuts, frontier, parts
+from qrvet.model.trees import frontier, parts
 from qrvet.model.trees.c45 import C45Options, grow_c45
 from qrvet.model.trees.printing import j48_text
 from support.needs import shared
@@ -58,8 +58,13 @@ def test_random_table_gives_the_reference_tree(seed):
 def test_working_in_small_batches_changes_nothing(seed, monkeypatch):
     monkeypatch.setattr(parts, "SMALLEST_BUDGET", 30)
     monkeypatch.setattr(frontier, "CELLS_AT_ONCE", 200)
-    monkeypatch.setattr(cuts, "CELLS_AT_ONCE", 200)
     check_against_reference(random_table(seed, rows=200), random_options(seed))
+
+
+@pytest.mark.parametrize("seed", range(300, 360))
+def test_counting_few_valued_attributes_changes_nothing(seed, monkeypatch):
+    monkeypatch.setattr(parts, "COUNTING_PAYS_FROM", 0)
+    check_against_reference(random_table(seed), random_options(seed))
 
 
 @pytest.mark.parametrize("seed", range(6))
