@@ -1,0 +1,1 @@
+"""The database: counts, warned domains, reports, lists and keys. No check waits on it."""

@@ -1,0 +1,54 @@
+"""The tables as they are now. A change here needs a migration in migrations/versions/."""
+
+from sqlalchemy import BigInteger, Column, Date, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+# Times are text in ISO 8601 and UTC, which reads the same from SQLite and PostgreSQL.
+
+daily_counts = Table(
+    "daily_counts",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("verdict", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False),
+)
+
+warned_domains = Table(
+    "warned_domains",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("domain", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("status", Text, nullable=False, index=True),
+    Column("created", Text, nullable=False),
+)
+
+# A list is replaced and published whole, so its entries are one value: a million rows would hold SQLite's only
+# write lock, and every report with it, for as long as they took to insert.
+lists = Table(
+    "lists",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("revision", Text, nullable=False),
+    Column("updated", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("entries", LargeBinary, nullable=False),  # gzip; a line of action, scope and expression for each
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("created", Text, nullable=False),
+)

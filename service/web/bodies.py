@@ -1,0 +1,115 @@
+"""Reads request bodies: within a limit, and in memory only."""
+
+import io
+from codecs import BOM_UTF8
+from typing import TypeVar
+
+import msgspec
+from flask import Request
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.http import parse_options_header
+from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDecoder, NeedData
+from werkzeug.wsgi import get_content_length
+
+from ...features.limits import MAX_BATCH, MAX_FILE_BYTES, MAX_PAYLOAD_BYTES
+from .problems import Refusal
+
+Body = TypeVar("Body")
+
+MAX_SMALL_BODY_BYTES = MAX_PAYLOAD_BYTES * 8  # JSON may spell one byte with six
+MAX_PARTS = 50
+MAX_NAME_LENGTH = 255
+STEP_BYTES = 64 * 1024
+
+
+def read_body(request: Request, limit: int) -> bytes:
+    environ = request.environ
+    if environ.get("HTTP_CONTENT_ENCODING", "identity").lower() != "identity":
+        raise Refusal("unsupported-encoding", "Send the body as it is, without a Content-Encoding.")
+    promised = get_content_length(environ)
+    if promised is None and not environ.get("wsgi.input_terminated"):
+        promised = 0
+    if promised is not None and promised > limit:
+        raise _too_large(limit)
+    wanted = limit + 1 if promised is None else promised
+    stream, body = environ["wsgi.input"], io.BytesIO()
+    try:
+        while body.tell() < wanted and (piece := stream.read(min(STEP_BYTES, wanted - body.tell()))):
+            body.write(piece)
+    except Exception:  # each server has its own errors for a broken connection or a bad chunk
+        raise _incomplete() from None
+    if body.tell() > limit:
+        raise _too_large(limit)
+    if promised is not None and body.tell() < promised:
+        raise _incomplete()
+    return body.getvalue()
+
+
+def read_json(request: Request, kind: type[Body], limit: int = MAX_SMALL_BODY_BYTES) -> Body:
+    """Read JSON, whatever type the request claims: curl's default is a form's."""
+    body = read_body(request, limit)
+    # Parsed, a body of millions of tiny strings would take a gigabyte. Each has at least one unescaped quote.
+    if len(body) > MAX_SMALL_BODY_BYTES and body.count(b'"') - body.count(b'\\"') > MAX_BATCH * 4:
+        raise batch_too_large()
+    try:
+        return msgspec.json.decode(body.removeprefix(BOM_UTF8), type=kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad-field", f"{str(error)[:200]}.") from None
+    except msgspec.DecodeError as error:
+        raise Refusal("bad-json", f"{error}." if body else "The body is empty. Send JSON.") from None
+    except UnicodeDecodeError:
+        raise Refusal("bad-json", "The JSON is not in UTF-8.") from None
+    except RecursionError:
+        raise Refusal("bad-json", "The JSON is nested too deeply.") from None
+
+
+def read_upload(request: Request) -> tuple[bytes, str]:
+    """Give a file's content and name, from the multipart field `file` or from the whole body."""
+    body = read_body(request, MAX_FILE_BYTES)
+    if request.mimetype == "multipart/form-data":
+        body, name = _file_field(body, request.mimetype_params.get("boundary", ""))
+    else:
+        name = parse_options_header(request.headers.get("Content-Disposition"))[1].get("filename")
+    return body, (name or "upload")[:MAX_NAME_LENGTH]
+
+
+def batch_too_large() -> Refusal:
+    return Refusal("batch-too-large", f"A batch holds at most {MAX_BATCH:,} payloads. Send it in parts.")
+
+
+def _file_field(body: bytes, boundary: str) -> tuple[bytes, str | None]:
+    # Not request.files, which spools to disk, and reads a part with no file name as text.
+    if not boundary:
+        raise Refusal("bad-multipart", "The Content-Type has no boundary. Let the HTTP library set that header.")
+    decoder = MultipartDecoder(boundary.encode("latin-1", "replace"), max_parts=MAX_PARTS)
+    decoder.receive_data(body)
+    decoder.receive_data(None)
+    files: list[tuple[list[bytes], str | None]] = []
+    pieces: list[bytes] = []
+    try:
+        while not isinstance(event := decoder.next_event(), Epilogue | NeedData):
+            if isinstance(event, Field | File):
+                pieces = []
+                if event.name == "file":
+                    files.append((pieces, event.filename if isinstance(event, File) else None))
+            elif isinstance(event, Data):
+                pieces.append(event.data)
+    except RequestEntityTooLarge:
+        raise Refusal("bad-multipart", f"The form has over {MAX_PARTS} fields.") from None
+    except ValueError:
+        raise Refusal("bad-multipart", "The multipart body is malformed or cut off.") from None
+    if not files:
+        raise Refusal("missing-file", "The form has no field named `file`. With curl: -F file=@photo.jpg")
+    if len(files) > 1:
+        raise Refusal("several-files", "Send one file a request.")
+    return b"".join(files[0][0]), files[0][1]
+
+
+def _too_large(limit: int) -> Refusal:
+    if limit == MAX_SMALL_BODY_BYTES:
+        return Refusal("payload-too-large", f"A payload is at most {MAX_PAYLOAD_BYTES >> 10} KB.")
+    return Refusal("body-too-large", f"The body is over the limit of {limit >> 20} MB.")
+
+
+def _incomplete() -> Refusal:
+    return Refusal("incomplete-body", "The body was cut off, malformed or too slow to arrive.")

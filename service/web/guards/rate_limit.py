@@ -1,0 +1,88 @@
+"""Counts each client's requests for a minute from its first: in Redis where there is one, else on this machine."""
+
+import math
+import mmap
+import time
+from collections.abc import Mapping
+
+from ....features.results import QrvetError
+from ..outages import Outages
+from ..problems import Refusal
+
+WINDOW_SECONDS = 60
+PLACES = 1 << 16
+REDIS_SECONDS = 0.25
+REDIS_REST_SECONDS = 2
+
+
+class MachineCounts:
+    """A table of fixed size in memory that forked workers share.
+
+    It takes no lock, and a client that lands on another's place takes it over: both can only count too few.
+    """
+
+    def __init__(self) -> None:
+        self._cells = memoryview(mmap.mmap(-1, PLACES * 3 * 8)).cast("q")  # owner, end in ms, count
+
+    def hit(self, key: str) -> tuple[int, float]:
+        """Give the count, and the seconds until it starts again."""
+        cells, owner, now = self._cells, hash(key), time.monotonic_ns() // 1_000_000
+        place = owner % PLACES * 3
+        if cells[place] != owner or cells[place + 1] <= now:
+            cells[place], cells[place + 1], cells[place + 2] = owner, now + WINDOW_SECONDS * 1000, 0
+        cells[place + 2] += 1
+        return cells[place + 2], (cells[place + 1] - now) / 1000
+
+
+class RedisCounts:
+    def __init__(self, url: str, outages: Outages) -> None:
+        try:
+            import redis
+            from redis.backoff import NoBackoff
+            from redis.retry import Retry
+        except ImportError:
+            raise QrvetError("missing-extra", "Redis needs qrvet's `cluster` extra, which is not installed.") from None
+        timeouts = {"socket_timeout": REDIS_SECONDS, "socket_connect_timeout": REDIS_SECONDS}
+        try:
+            self._redis = redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), **timeouts)
+        except ValueError:
+            raise QrvetError("bad-setting", "QRVET_REDIS_URL must be like redis://HOST:6379/0.") from None
+        self._failure = redis.RedisError
+        self._outages = outages
+        self._rests_until = 0.0
+
+    def hit(self, key: str) -> tuple[int, float] | None:
+        """Give None while Redis is down, without making each request wait to find that out."""
+        if time.monotonic() < self._rests_until:
+            return None
+        key = f"qrvet:{key}"
+        steps = self._redis.pipeline()
+        steps.set(key, 0, ex=WINDOW_SECONDS, nx=True)
+        steps.incr(key)
+        steps.pttl(key)
+        try:
+            _, count, milliseconds = steps.execute()
+        except self._failure as error:
+            self._rests_until = time.monotonic() + REDIS_REST_SECONDS
+            self._outages.failed("redis", f"{type(error).__name__}. Each machine counts requests by itself for now.")
+            return None
+        self._outages.worked("redis")
+        return count, milliseconds / 1000
+
+
+class RateLimiter:
+    def __init__(self, limits: Mapping[str, int], redis_url: str | None, outages: Outages) -> None:
+        self._limits = limits
+        self._machine = MachineCounts()
+        self._redis = RedisCounts(redis_url, outages) if redis_url and limits else None
+
+    def admit(self, kind: str, client: str) -> None:
+        limit = self._limits.get(kind)
+        if limit is None:
+            return
+        key = f"{kind}:{client}"
+        counted_here = self._machine.hit(key)
+        count, seconds = (self._redis and self._redis.hit(key)) or counted_here
+        if count > limit:
+            wait = max(1, math.ceil(seconds))
+            raise Refusal("rate-limited", f"Over {limit:,} {kind} requests a minute. Try again in {wait} s.", wait)

@@ -1,0 +1,60 @@
+"""Prometheus metrics. Labels come from fixed sets, never from a request's text."""
+
+import os
+from collections import Counter as Tally
+from collections.abc import Iterable
+from functools import cache
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 30)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        own = self._registry = CollectorRegistry()
+        # Finding a label's series costs more than counting, so each is found once.
+        self._requests = cache(Counter("qrvet_requests", "Requests.", ["route", "status"], registry=own).labels)
+        self._seconds = cache(
+            Histogram("qrvet_request_seconds", "Time to answer.", ["route"], buckets=SECONDS, registry=own).labels
+        )
+        self._verdicts = cache(Counter("qrvet_verdicts", "Payloads judged.", ["verdict"], registry=own).labels)
+        self._failures = Counter(
+            "qrvet_failures", "Failed uses of the store, Redis or a model.", ["part"], registry=own
+        )
+
+    def count_request(self, route: str, status: int, seconds: float) -> None:
+        self._requests(route, status).inc()
+        self._seconds(route).observe(seconds)
+
+    def count_verdicts(self, verdicts: list[str]) -> None:
+        counts: Iterable[tuple[str, int]] = [(verdicts[0], 1)] if len(verdicts) == 1 else Tally(verdicts).items()
+        for verdict, count in counts:
+            self._verdicts(verdict).inc(count)
+
+    def count_failure(self, part: str) -> None:
+        self._failures.labels(part).inc()
+
+    def exposition(self, model: str, list_entries: int) -> bytes:
+        """Give the sums over all workers, where the server has several."""
+        registry = self._registry
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+            registry = CollectorRegistry()
+            MultiProcessCollector(registry)
+        state = CollectorRegistry()
+        state.register(_State(model, list_entries))
+        return generate_latest(registry) + generate_latest(state)
+
+
+class _State(Collector):
+    """What the answering worker has loaded."""
+
+    def __init__(self, model: str, list_entries: int) -> None:
+        self._model, self._list_entries = model, list_entries
+
+    def collect(self) -> Iterable[Metric]:
+        yield InfoMetricFamily("qrvet_model", "The model in use.", {"id": self._model})
+        yield GaugeMetricFamily("qrvet_list_entries", "Entries of all lists.", self._list_entries)

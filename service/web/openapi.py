@@ -1,0 +1,168 @@
+"""The OpenAPI 3.1 document, made from the types that validate requests and carry answers."""
+
+from functools import cache
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+
+from ...features.catalogue import LANGUAGES
+from ...features.results import Failure, Report, Result
+from ..store.reports import StoredReport
+from . import schemas
+from .answers import GOOGLE_STATUSES, PROBLEM_TYPE
+from .problems import STATUSES
+
+Json = dict[str, Any]
+
+TYPES = (
+    schemas.CheckRequest, schemas.BatchRequest, schemas.ReportRequest, schemas.LookupRequest, schemas.LookupAnswer,
+    schemas.GoogleFailure, schemas.Health, schemas.Problem, Result, Failure, Report, StoredReport,
+)  # fmt: skip
+
+ANY_POST = (
+    "incomplete-body", "key-required", "bad-key", "origin-not-allowed", "unsupported-encoding", "bad-field",
+    "rate-limited", "damaged-lists",
+)  # fmt: skip
+FILE_PROBLEMS = (
+    "bad-multipart", "body-too-large", "file-too-large", "picture-too-large", "unsupported-file", "missing-file",
+    "several-files", "empty-file", "damaged-file", "busy", "decoder-unavailable",
+)  # fmt: skip
+
+LANGUAGE = {
+    "name": "Accept-Language",
+    "in": "header",
+    "description": f"The language of reasons: {' or '.join(LANGUAGES)}.",
+    "schema": {"type": "string"},
+}
+EXPLAIN = {"name": "explain", "in": "query", "schema": {"type": "boolean", "default": False}}
+BYTES = {"type": "string", "format": "binary"}
+UPLOAD = {
+    "multipart/form-data": {"schema": {"type": "object", "properties": {"file": BYTES}, "required": ["file"]}},
+    "application/octet-stream": {"schema": BYTES},
+}
+
+
+@cache
+def openapi_document(version: str, needs_key: bool) -> Json:
+    _, components = msgspec.json.schema_components(TYPES, ref_template="#/components/schemas/{name}")
+    # msgspec describes no union of untagged structs.
+    results = {"type": "array", "items": {"oneOf": [_named(Result), _named(Failure)]}}
+    components["BatchAnswer"] = {"type": "object", "properties": {"results": results}, "required": ["results"]}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "qrvet",
+            "version": version,
+            "description": "Tells whether a QR code is dangerous, without visiting its link. Answers may gain fields.",
+        },
+        "security": [{"key": []}] if needs_key else [],
+        "paths": _paths(needs_key),
+        "components": {
+            "schemas": components,
+            "securitySchemes": {
+                "key": {"type": "http", "scheme": "bearer", "description": "A key from `qrvet keys add`."},
+                "queryKey": {"type": "apiKey", "in": "query", "name": "key", "description": "The same key."},
+                "metricsToken": {"type": "http", "scheme": "bearer", "description": "`QRVET_METRICS_TOKEN`."},
+            },
+        },
+    }
+
+
+def _paths(needs_key: bool) -> Json:
+    check = {
+        "operationId": "check",
+        "summary": "Judge one payload",
+        "parameters": [LANGUAGE],
+        "requestBody": _body(_json(schemas.CheckRequest)),
+        "responses": _gives(200, Result) | _problems(*ANY_POST, "bad-json", "payload-too-large"),
+    }
+    batch = {
+        "operationId": "checkBatch",
+        "summary": "Judge many payloads",
+        "description": "A payload that cannot be judged gives an error in its place, and the others go on.",
+        "parameters": [LANGUAGE],
+        "requestBody": _body(_json(schemas.BatchRequest)),
+        "responses": _gives(200, schemas.BatchAnswer)
+        | _problems(*ANY_POST, "bad-json", "body-too-large", "batch-too-large", "busy"),
+    }
+    scan = {
+        "operationId": "scan",
+        "summary": "Read and judge every code in a file",
+        "description": "The file is read in memory and not kept.",
+        "parameters": [EXPLAIN, LANGUAGE],
+        "requestBody": _body(UPLOAD),
+        "responses": _gives(200, Report) | _problems(*ANY_POST, *FILE_PROBLEMS),
+    }
+    report = {
+        "operationId": "report",
+        "summary": "Report a wrong verdict",
+        "description": "Stores the link, less any password and fragment, for the operator. It changes no verdict.",
+        "requestBody": _body(_json(schemas.ReportRequest)),
+        "responses": _gives(201, StoredReport)
+        | _problems(*ANY_POST, "bad-json", "payload-too-large", "not-a-web-link", "busy", "store-unavailable"),
+    }
+    lookup = {
+        "operationId": "findThreatMatches",
+        "summary": "Look up URLs as Safe Browsing v4 does",
+        "description": "Both warnings are matches. A URL that could not be checked fails the request.",
+        "security": [{"key": []}, {"queryKey": []}] if needs_key else [],
+        "requestBody": _body(_json(schemas.LookupRequest)),
+        "responses": _gives(200, schemas.LookupAnswer)
+        | {
+            str(status): {"description": GOOGLE_STATUSES[status], "content": _json(schemas.GoogleFailure)}
+            for status in (400, 401, 403, 429, 503)
+        },
+    }
+    health = {
+        "operationId": "health",
+        "summary": "Tell whether checks can be answered, and by which model",
+        "security": [],
+        "responses": _gives(200, schemas.Health) | _problems("damaged-lists"),
+    }
+    metrics = {
+        "operationId": "metrics",
+        "summary": "Give metrics for Prometheus",
+        "security": [{"metricsToken": []}, {}],
+        "responses": {"200": {"description": "Metrics.", "content": {"text/plain": {"schema": {"type": "string"}}}}}
+        | _problems("token-required", "damaged-lists"),
+    }
+    return {
+        "/v1/check": {"post": check},
+        "/v1/check/batch": {"post": batch},
+        "/v1/scan": {"post": scan},
+        "/v1/reports": {"post": report},
+        schemas.LOOKUP_PATH: {"post": lookup},
+        "/healthz": {"get": health},
+        "/metrics": {"get": metrics},
+    }
+
+
+def _named(kind: type) -> Json:
+    return {"$ref": f"#/components/schemas/{kind.__name__}"}
+
+
+def _json(kind: type, media_type: str = "application/json") -> Json:
+    return {media_type: {"schema": _named(kind)}}
+
+
+def _body(content: Json) -> Json:
+    return {"required": True, "content": content}
+
+
+def _gives(status: int, kind: type) -> Json:
+    return {str(status): {"description": kind.__doc__, "content": _json(kind)}}
+
+
+def _problems(*codes: str) -> Json:
+    responses: Json = {}
+    for status in sorted({STATUSES[code] for code in codes}):
+        named = ", ".join(f"`{code}`" for code in codes if STATUSES[code] == status)
+        response: Json = {
+            "description": f"{HTTPStatus(status).phrase}: {named}",
+            "content": _json(schemas.Problem, PROBLEM_TYPE),
+        }
+        if status in (429, 503):
+            response["headers"] = {"Retry-After": {"required": True, "schema": {"type": "integer"}}}
+        responses[str(status)] = response
+    return responses

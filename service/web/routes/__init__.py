@@ -1,0 +1,1 @@
+"""The views, a module to a group of routes."""

@@ -1,0 +1,71 @@
+"""Checks, scans and reports."""
+
+from flask import Blueprint, Response, request
+
+from ....features.address import parse_address
+from ....features.limits import MAX_BATCH, MAX_FILE_BYTES
+from ....features.results import Result
+from ...scanning import scan
+from ...store.reports import add_report
+from ..answers import answer, translated_answer
+from ..bodies import batch_too_large, read_json, read_upload
+from ..guards.admission import admit
+from ..problems import Refusal
+from ..runtime import runtime
+from ..schemas import BatchAnswer, BatchRequest, CheckRequest, ReportRequest
+
+SWITCH = {"true": True, "1": True, "": True, "false": False, "0": False}
+
+blueprint = Blueprint("judging", __name__, url_prefix="/v1")
+
+
+@blueprint.post("/check")
+def check() -> Response:
+    service = runtime()
+    admit(request, service, "check")
+    asked = read_json(request, CheckRequest)
+    result = service.checker.check(asked.url, asked.explain)
+    service.record([result])
+    return translated_answer(request, result)
+
+
+@blueprint.post("/check/batch")
+def check_batch() -> Response:
+    service = runtime()
+    admit(request, service, "batch")
+    with service.slots.take("batch"):
+        asked = read_json(request, BatchRequest, MAX_FILE_BYTES)
+        if len(asked.urls) > MAX_BATCH:
+            raise batch_too_large()
+        results = service.checker.check_many(asked.urls, asked.explain)
+        service.record([result for result in results if isinstance(result, Result)])
+        return translated_answer(request, BatchAnswer(results))
+
+
+@blueprint.post("/scan")
+def scan_file() -> Response:
+    service = runtime()
+    admit(request, service, "scan")
+    explain = SWITCH.get(request.args.get("explain", "false").lower())
+    if explain is None:
+        raise Refusal("bad-field", "`explain` must be true or false.")
+    with service.slots.take("scan"):
+        content, name = read_upload(request)
+        report = scan(content, name=name, checker=service.checker, explain=explain, decoders=service.decoders)
+    service.record(report.codes)
+    return translated_answer(request, report)
+
+
+@blueprint.post("/reports")
+def report() -> Response:
+    service = runtime()
+    admit(request, service, "report")
+    with service.slots.take("report"):
+        asked = read_json(request, ReportRequest)
+        checker = service.checker
+        result = checker.check(asked.url)
+        is_link = result.kind == "url" and result.links
+        address = parse_address(result.links[0].url, checker.model.suffixes) if is_link else None
+        if address is None:
+            raise Refusal("not-a-web-link", "Only an http or https link can be reported. Nothing was stored.")
+        return answer(add_report(service.database, address, asked.label, result.verdict), 201)

@@ -1,0 +1,47 @@
+"""The OpenAPI document, and Swagger UI to read it with. Nothing comes from another host."""
+
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+
+from flask import Blueprint, Response, send_from_directory
+
+from ..answers import answer
+from ..openapi import openapi_document
+from ..runtime import runtime
+from .status import VERSION
+
+SCRIPT = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#manual", validatorUrl: null})'
+PAGE = f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>qrvet API</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="docs/swagger-ui.css">
+<div id="manual"></div>
+<script src="docs/swagger-ui-bundle.js"></script>
+<script>{SCRIPT}</script>
+</html>
+"""
+POLICY = (
+    f"default-src 'none'; script-src 'self' 'sha256-{b64encode(sha256(SCRIPT.encode()).digest()).decode()}'; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; frame-ancestors 'none'"
+)
+
+blueprint = Blueprint("manual", __name__)
+
+
+@blueprint.get("/openapi.json")
+def document() -> Response:
+    return answer(openapi_document(VERSION, runtime().settings.require_keys))
+
+
+@blueprint.get("/docs")
+def page() -> Response:
+    return Response(PAGE, headers={"Content-Security-Policy": POLICY})
+
+
+@blueprint.get("/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
+def asset(name: str) -> Response:
+    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, max_age=3600)

@@ -1,0 +1,95 @@
+"""The bodies that only HTTP has. They validate requests, and the OpenAPI document is made from them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ...features.limits import MAX_BATCH
+from ...features.results import Failure, Result
+from ..store.reports import Label
+
+LOOKUP_PATH = "/v4/threatMatches:find"
+MAX_LOOKUP = 500
+
+Payload = Annotated[str, Meta(description="Any text of a QR code.", examples=["https://paypal.com@198.51.100.7/login"])]
+Explain = Annotated[bool, Meta(description="Add each link's features and its path through the tree.")]
+
+
+class CheckRequest(Struct):
+    url: Payload
+    explain: Explain = False
+
+
+class BatchRequest(Struct):
+    urls: Annotated[list[Payload], Meta(extra_json_schema={"maxItems": MAX_BATCH})]
+    explain: Explain = False
+
+
+class BatchAnswer(Struct):
+    """An item for each payload, in order."""
+
+    results: list[Result | Failure]
+
+
+class ReportRequest(Struct):
+    url: Annotated[str, Meta(description="A web link.", examples=["https://example.org/menu"])]
+    label: Label
+
+
+class Health(Struct):
+    """`degraded` still checks; `failing` names what it is doing without."""
+
+    status: Literal["ok", "degraded"]
+    model: str
+    version: str
+    failing: list[str]
+
+
+class Problem(Struct):
+    """RFC 9457 problem details. `code` is stable."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+
+
+class ThreatEntry(Struct):
+    url: Annotated[str, Meta(min_length=1, examples=["http://bad.example/x"])]
+
+
+class ThreatInfo(Struct, rename="camel"):
+    threat_entries: Annotated[list[ThreatEntry], Meta(max_length=MAX_LOOKUP)]
+    threat_types: list[Annotated[str, Meta(pattern="^[A-Z_]{1,64}$")]] = []
+    platform_types: list[Annotated[str, Meta(pattern="^[A-Z_]{1,64}$")]] = []
+
+
+class LookupRequest(Struct, rename="camel"):
+    """Safe Browsing's look-up request. Its other fields are accepted and ignored."""
+
+    threat_info: ThreatInfo
+
+
+class ThreatMatch(Struct, rename="camel"):
+    threat_type: str
+    platform_type: str
+    threat_entry_type: str
+    threat: ThreatEntry
+    cache_duration: str
+
+
+class LookupAnswer(Struct, omit_defaults=True):
+    """A match for each URL with a warning; `{}` where there is none."""
+
+    matches: list[ThreatMatch] = []
+
+
+class GoogleError(Struct):
+    code: int
+    message: str
+    status: str
+
+
+class GoogleFailure(Struct):
+    error: GoogleError

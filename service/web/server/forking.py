@@ -1,0 +1,69 @@
+"""Serves with gunicorn: the app is loaded once, and its workers share that memory."""
+
+import gc
+import logging
+import socket
+import ssl
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+
+from ..logs import JsonHandler, flush_logs
+from ..runtime import Runtime
+from .worker import Worker
+
+THREADS = 64  # made only as they are needed
+CONNECTIONS = 900  # below the usual limit of 1,024 open files
+STOP_SECONDS = 40  # a file may take 30 s to decode
+
+
+class Application(BaseApplication):
+    def __init__(self, app: Flask, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
+        self._app = app
+        self.runtime: Runtime = app.extensions["qrvet"]
+        settings = self.runtime.settings
+        self._options = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": settings.workers,
+            "worker_class": Worker,
+            "threads": THREADS,
+            "worker_connections": CONNECTIONS,
+            "preload_app": True,
+            "keepalive": 75,  # longer than a proxy's, which then always closes first
+            "graceful_timeout": STOP_SECONDS,
+            "control_socket_disable": True,
+            "forwarded_allow_ips": "",  # the app reads forwarded addresses itself
+            "loglevel": "warning",
+            "certfile": str(settings.cert) if settings.cert else None,
+            "ssl_context": lambda config, default: tls,
+            "pre_fork": lambda arbiter, worker: self._prepare_fork(),
+            "post_worker_init": lambda worker: self.runtime.start(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app
+
+    def run(self) -> None:
+        Master(self).run()
+
+    def _prepare_fork(self) -> None:
+        flush_logs()  # or each worker would repeat them
+        gc.freeze()  # or each worker's collector would copy the shared pages by touching them
+
+
+class Master(Arbiter):
+    def setup(self, app: Application) -> None:
+        super().setup(app)
+        logging.getLogger("gunicorn.error").handlers = [JsonHandler()]
+
+    def manage_workers(self) -> None:
+        # Runs each second. A worker started later inherits the last good model, even if the file is by then damaged.
+        self.app.runtime.follow_files()
+        flush_logs()
+        super().manage_workers()
