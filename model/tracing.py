@@ -29,6 +29,7 @@ class Hop(Struct, gc=False):
     targets: tuple["Hop", ...] = ()
     app_targets: tuple[AppLink, ...] = ()
     too_deep: bool = False
+    expanded: bool = False
 
 
 class Tracer:
@@ -45,7 +46,7 @@ class Tracer:
         hops.append(hop)
         mentioned = mentioned_targets(address, self._suffixes)
         if roles & (WRAPPER | HIDES_DESTINATION):
-            targets = self._pass_through(hop, roles, detail, mentioned, depth)
+            targets = self._pass_through(hop, roles, detail, mentioned, hops)
         elif mentioned:
             targets = self._elsewhere(hop, mentioned)
         else:
@@ -56,13 +57,17 @@ class Tracer:
             hop.targets = tuple(self.trace(each, hops, depth + 1) for each in targets if len(hops) <= MAX_LINKS)
         return hop
 
-    def _pass_through(self, hop: Hop, roles: int, packing: str, mentioned: list[str], depth: int) -> list[Address]:
+    def _pass_through(self, hop: Hop, roles: int, packing: str, mentioned: list[str], hops: list[Hop]) -> list[Address]:
         address = hop.address
         hop.for_tree = False
         links = wrapped_targets(address, packing, self._suffixes) if roles & WRAPPER else []
-        if not links and self._expand and roles & HIDES_DESTINATION and depth <= MAX_WRAPPERS:
-            links = list(filter(None, [self._expand(address.url)]))
+        may_ask = not links and roles & (SHORTENER | DYNAMIC_CODE)
+        # One payload must not be able to set off a hundred requests.
+        if self._expand and may_ask and sum(each.expanded for each in hops) <= MAX_WRAPPERS:
+            hop.expanded = True
+            links = list(filter(None, [self._expand(address.url.partition("#")[0])]))
         destinations, app_targets = sort_links(links, self._suffixes)
+        app_targets = tuple(link for link in app_targets if link.action != "opens")
         if not destinations and not app_targets:
             code = "shortener" if roles & SHORTENER else "dynamic-code" if roles & DYNAMIC_CODE else "redirector"
             hop.hidden = reason(code, host=address.host)

@@ -26,8 +26,12 @@ def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None) -> Li
         verdict, reasons = assessment.verdict, assessment.reasons
     if hop.warnings:
         verdict, reasons = "malicious" if verdict == "malicious" else "suspicious", (*hop.warnings, *reasons)
-    if hit:
-        verdict, reasons = ("malicious", (hit.reason, *reasons)) if hit.blocked else ("no-known-risk", (hit.reason,))
+    if hit and hit.blocked:
+        verdict, reasons = "malicious", (hit.reason, *reasons)
+    elif hit and hop.hidden:  # to allow a link is not to allow its unseen target
+        verdict, reasons = "unknown-destination", (hop.hidden, hit.reason)
+    elif hit:
+        verdict, reasons = "no-known-risk", (hit.reason,)
     return Link(address.url, address.hostname, address.domain, verdict, score, reasons, features, path)
 
 
@@ -43,7 +47,7 @@ def result_of(text: str, payload: Payload, hops: list[Hop], links: list[Link], m
     shown = tuple(judged.values())
     opinions = [*_own_opinions(payload, len(hops)), *((link.verdict, link.reasons) for link in shown)]
     verdict, reasons = _gravest_first(opinions)
-    fields = payload.fields + _sign_in_token(payload, hops)
+    fields = payload.fields + _tokens(payload, hops)
     return Result(text, payload.kind, verdict, _highest_score(shown), fields, reasons, shown[:MAX_LINKS], model)
 
 
@@ -80,7 +84,8 @@ def _highest_score(links: list[Link] | tuple[Link, ...]) -> float | None:
     return max((link.score for link in links if link.score is not None), default=None)
 
 
-def _sign_in_token(payload: Payload, hops: list[Hop]) -> Fields:
-    """A sign-in link is a secret, wherever in the payload it stands."""
+def _tokens(payload: Payload, hops: list[Hop]) -> Fields:
+    """A link that signs in or carries a key is a secret, wherever in the payload it stands."""
     tokens = [hop.address.url for hop in hops if any(each.code == "account-link" for each in hop.warnings)]
+    tokens += [link.token for links in (payload.app_links, *(hop.app_targets for hop in hops)) for link in links]
     return make_fields(("token", token) for token in tokens)

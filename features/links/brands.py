@@ -1,5 +1,6 @@
 """Brands, their real domains, and where a name mentions one. data/brands.toml explains its own form."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,11 +11,14 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 
 from ..address import Address
+from .hosts import entry_words
 from .spelling import one_edit_apart, shape_of
 
 BRANDS_FILE = Path(__file__).parents[1] / "data" / "brands.toml"
+_WORD = re.compile(r"[a-z0-9][a-z0-9-]++\??|[a-z0-9-]*+(?:\.[a-z0-9-]++)++/?")
 _GRAM = 4  # a name this long is sought anywhere; a shorter one only at either end of a word
-_SHORTEST_MISSPELT = 6  # shorter names are one letter away from too many honest ones
+_SHORTEST_MISSPELT = 5  # shorter names are one letter away from too many honest ones
+_GENERIC_ENDINGS = ("bank", "post", "pass", "park", "card")  # these do not count toward that length
 
 
 class Brand(Struct, frozen=True, gc=False):
@@ -49,18 +53,19 @@ class Brands:
             self._add_table(table, "")
         self._short: dict[str, list[Name]] = defaultdict(list)
         self._by_start: dict[tuple[str, ...], list[Name]] = defaultdict(list)
-        self._by_outline: dict[tuple[str, int], list[Name]] = defaultdict(list)
+        self._by_outline: dict[tuple[str, int], tuple[Name, ...]] = defaultdict(tuple)
         for name in self.names.values():
             shape = name.shape
             if len(shape) < _GRAM:
                 self._short[shape].append(name)
             else:
                 self._by_start[tuple(shape[:_GRAM])].append(name)
-            if len(shape) >= _SHORTEST_MISSPELT and not name.ordinary:
+            own_size = len(shape) - 3 * name.text.endswith(_GENERIC_ENDINGS)
+            if own_size >= _SHORTEST_MISSPELT and not name.ordinary:
                 # One slip after the first letter leaves one of these two outlines as it was.
-                for length in range(len(shape) - 1, len(shape) + 2):
-                    self._by_outline[shape[:3], length].append(name)
-                    self._by_outline[shape[0] + shape[-2:], length].append(name)
+                for length in range(max(len(shape) - 1, _SHORTEST_MISSPELT), len(shape) + 2):
+                    self._by_outline[shape[:3], length] += (name,)
+                    self._by_outline[shape[0] + shape[-2:], length] += (name,)
         self._starts = frozenset(self._by_start)
 
     @classmethod
@@ -72,10 +77,10 @@ class Brands:
             if isinstance(entry, dict):
                 self._add_table(entry, title)
                 continue
-            words = (" ".join(map(str, entry)) if isinstance(entry, list) else str(entry)).lower().split()
-            domains = [word.removeprefix("www.") for word in words if "." in word]
-            if not domains or any("/" in word or "," in word or not word.isascii() for word in words):
-                raise ValueError(f'{title!r} needs ASCII names and domains between spaces, as in "acme acme.example"')
+            words = entry_words(entry)
+            domains = [word.rstrip("/") for word in words if "." in word]
+            if not domains or not all(map(_WORD.fullmatch, words)):
+                raise ValueError(f'{title!r} needs names and domains in ASCII, as in "acme acme.example"')
             brand = Brand(title, domains[0], sector)
             for domain in domains:
                 self.domains.setdefault(domain, brand)
@@ -91,8 +96,8 @@ class Brands:
     def mentions(self, text: str) -> list[Mention]:
         """Find brands in lower-case words that dots and hyphens join, even inside other words.
 
-        >>> [(each.name.brand.title, each.spelling) for each in shipped_brands().mentions("my-paypa1.royal-mail")]
-        [('PayPal', 'disguised'), ('Royal Mail', 'exact')]
+        >>> [(each.name.brand.title, each.spelling) for each in shipped_brands().mentions("my-c0inbase.royal-mail")]
+        [('Coinbase', 'disguised'), ('Royal Mail', 'exact')]
         """
         found = self._mentions(text)
         if "rn" in text or "vv" in text:
@@ -121,14 +126,15 @@ class Brands:
                 found += [_mention(name, text, at, at + len(head)) for name in short[head]]
             if size > 3 and word[-3:] in short:
                 found += [_mention(name, text, at + size - 3, at + size) for name in short[word[-3:]]]
-            if size >= _SHORTEST_MISSPELT - 1:
-                for outline in (head, size), (word[0] + word[-2:], size):
-                    for name in by_outline.get(outline, ()):
-                        if one_edit_apart(word, name.shape):
-                            found.append(Mention(name, "misspelt", text[:at], text[at : at + size], text[at + size :]))
+            if size >= _SHORTEST_MISSPELT:
+                for name in by_outline.get((head, size), ()) + by_outline.get((word[0] + word[-2:], size), ()):
+                    if one_edit_apart(word, name.shape):
+                        found.append(Mention(name, "misspelt", text[:at], text[at : at + size], text[at + size :]))
             at += size + 1
         if len(found) > 1:
-            found.sort(key=lambda mention: (len(mention.before), -len(mention.written), mention.name.text))
+            found = sorted(
+                set(found), key=lambda mention: (len(mention.before), -len(mention.written), mention.name.text)
+            )
         return found
 
 

@@ -21,7 +21,7 @@ _WITH_SCHEME = re.compile(
 _LETTER = r"[a-z0-9_@%\u00c0-\u052f\u1e00-\u1eff-]"
 _WITHOUT_SCHEME = re.compile(rf"(?i)(?<!{_LETTER}){_LETTER}++(?:\.{_LETTER}++)++(?::\d++)?(?:[/?#\\]{_TAIL}*+)?")
 _BARE = re.compile(r"(?:([^\s/\\?#]*)@)?([^\s/\\?#@:,;!\"'<>()\[\]{}=*+|]++)(?::\d{1,5})?([/\\?#]\S*+)?")
-_PROSE_AFTER_HOST = re.compile(rf"(?i)(https?://[a-z0-9.-]*\.[a-z]{{2,}}+)[{_CJK}][^.@]*+$")
+_PROSE_AFTER_HOST = re.compile(rf"(?i)(https?://[a-z0-9.-]*\.[a-z]{{2,}}+)[{_CJK}]")
 _PROSE_BEFORE_HOST = re.compile(rf"[{_CJK}][A-Za-z]")
 _DOTTED_QUAD = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _RESERVED = frozenset({"example", "test", "invalid"})  # RFC 2606
@@ -68,6 +68,8 @@ def with_scheme(text: str, suffixes: Suffixes) -> str | None:
         if _PROSE_BEFORE_HOST.search(host) or len(top_level) > 63:
             return None
         top_level = idna_to_ascii(top_level).decode()
+        if not suffixes.knows(top_level) and top_level not in _RESERVED:
+            return None
     if suffixes.knows(top_level) or top_level in _RESERVED or _DOTTED_QUAD.fullmatch(host) or _has_www(name):
         return "http://" + text
     return None
@@ -88,6 +90,8 @@ def find_links(text: str, suffixes: Suffixes, *, bare: bool = True) -> Iterator[
         yield from _without_scheme(text[start : match.start()], suffixes, bare)
         link = _trimmed(match[0])
         glued = None if link.isascii() else _PROSE_AFTER_HOST.match(link)
+        if glued and with_scheme(link.partition("//")[2], suffixes):
+            glued = None  # the letters are part of a longer host
         yield glued[1] if glued else link
         start = match.start() + len(glued[1]) if glued else match.end()
     yield from _without_scheme(text[start:], suffixes, bare)

@@ -12,12 +12,13 @@ HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
 
 # Bits, since a host can have several roles. Plain integers are many times quicker than an enum.Flag.
 SHORTENER, DYNAMIC_CODE, REDIRECTOR, WRAPPER, SIGN_IN = 1, 2, 4, 8, 16
-BUSINESS, OPEN, NAMED_PAGES, TENANT = 32, 64, 128, 256
+BUSINESS, OPEN, NAMED_PAGES, TENANT, OWN_LINKS = 32, 64, 128, 256, 512
 HIDES_DESTINATION = SHORTENER | DYNAMIC_CODE | REDIRECTOR
 PLATFORM = BUSINESS | OPEN | NAMED_PAGES
 _SECTIONS = {
     "shorteners": SHORTENER,
     "dynamic-codes": DYNAMIC_CODE,
+    "own-short-links": OWN_LINKS,
     "redirectors": REDIRECTOR,
     "business-platforms": BUSINESS,
     "open-platforms": OPEN,
@@ -37,6 +38,16 @@ def is_home_suffix(suffix: str) -> bool:
     [True, True, True, False, False]
     """
     return suffix == "com" or (len(suffix.rpartition(".")[2]) == 2 and suffix not in _OPEN_COUNTRIES)
+
+
+def entry_words(entry: Any) -> list[str]:
+    """Read a list in a data file as people write one: a string or an array, with or without commas and schemes.
+
+    >>> entry_words("Acme, https://www.acme.example")
+    ['acme', 'acme.example']
+    """
+    text = " ".join(map(str, entry)) if isinstance(entry, list) else str(entry)
+    return [word.rpartition("://")[2].removeprefix("www.") for word in text.lower().replace(",", " ").split()]
 
 
 class Hosts:
@@ -61,16 +72,20 @@ class Hosts:
 
     def _add_section(self, section: str, content: Any) -> None:
         if section in _TABLES and isinstance(content, dict):
-            entries = [(pattern, _TABLES[section], str(detail)) for pattern, detail in content.items()]
+            entries = [
+                (pattern, _TABLES[section], str(detail))
+                for key, detail in content.items()
+                for pattern in entry_words(key)
+            ]
         elif section in _SECTIONS and isinstance(content, str | list):
-            patterns = content.split() if isinstance(content, str) else map(str, content)
-            entries = [(pattern, _SECTIONS[section], "") for pattern in patterns]
+            entries = [(pattern, _SECTIONS[section], "") for pattern in entry_words(content)]
         else:
-            raise ValueError(
-                f"{section!r} is neither a list ({', '.join(_SECTIONS)}) nor a table ({', '.join(_TABLES)})"
-            )
+            lists, tables = ", ".join(_SECTIONS), ", ".join(_TABLES)
+            raise ValueError(f"{section!r} is neither one of the lists ({lists}) nor one of the tables ({tables})")
         for pattern, role, detail in entries:
-            host, slash, path = pattern.lower().rpartition("://")[2].removeprefix("www.").partition("/")
+            host, slash, path = pattern.partition("/")
+            if "." not in host or not host.isascii():
+                raise ValueError(f"{pattern!r} is not a host's name in ASCII")
             if role & PLATFORM and host.startswith("*."):
                 role |= TENANT
             self._entries[host].append((slash + path, role, detail))
@@ -100,8 +115,9 @@ class Hosts:
                 if not start or address.path.lower().startswith(start):
                     roles |= role
                     detail = its_detail or detail
-        if address.path == "/" and not address.query and not address.fragment and host in self._entries:
-            return roles & PLATFORM, ""  # the service's own home page
+        is_home_page = address.path == "/" and not address.query and not address.fragment and host in self._entries
+        if is_home_page or roles & OWN_LINKS:
+            return roles & (PLATFORM | TENANT), ""
         return roles, detail
 
     def is_shortener(self, address: Address) -> bool:

@@ -42,7 +42,9 @@ def is_slip(written: str, name: str) -> bool:
     """
     at, added, dropped = _difference(written, name)
     if len(added) == len(dropped) == 1:
-        return added + dropped in _NEIGHBOURS or dropped + added in _NEIGHBOURS
-    if not dropped:
-        return added == written[at - 1 : at]
-    return at < len(name) - 1
+        return len(name) > 5 and (added + dropped in _NEIGHBOURS or dropped + added in _NEIGHBOURS)
+    if added:
+        return added == (dropped[::-1] if dropped else written[at - 1 : at])
+    if len(dropped) > 1:
+        return False
+    return at < len(name) - 1 or dropped == name[at - 1]

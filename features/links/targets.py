@@ -10,13 +10,14 @@ from ..suffixes import Suffixes
 from .finding import find_links, with_scheme
 
 _ABSOLUTE = re.compile(r"(?i)[\x00-\x20]*+(?:https?:|[a-z][a-z0-9+.-]*+://|(?:java|vb)script:|data:|intent:)")
-_ESCAPED_AGAIN = re.compile(r"(?i)https?%(?:25)*+3a|%(?:25)*+[46]8%")
-_IN_PATH = re.compile(r"(?i)(?<![a-z])https?(?::/|%(?:25)*+3a)")
+_ESCAPED_AGAIN = re.compile(r"(?i)https?(?::%2f|%(?:25)*+3a)|%(?:25)*+[46]8%")
+_IN_PATH = re.compile(r"(?i)(?<![a-z])https?(?::/|:%2f|%(?:25)*+3a)")
 _BASE64_LINK = re.compile(r"aHR0c[DH][A-Za-z0-9+/_-]{8,}+")  # "http:" or "https" in base64
 _BASE64_SEGMENT = re.compile(r"aHR0c[DH][A-Za-z0-9+_-]{8,}+")
 _FORWARDING_KEY = re.compile(
     r"(?i)(?:redir(?:ect)?|return|dest(?:ination)?|target|next|continue|go_?to|forward|out|ad)[_-]?(?:ur[il]|to)?|ur[il]"
 )
+_ROUTE = re.compile(r"^[\w!/-]*+\?")  # of a one-page app, before its own query
 _AMP = re.compile(r"/(?:amp|[cvi]|wp)/(s/)?(.+)")
 _PROOFPOINT_V3 = re.compile(r"/v3/__(.+)__;([^!]*)")
 _BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
@@ -32,10 +33,8 @@ def parameters(query: str) -> Iterator[tuple[str, str]]:
 
 def wrapped_targets(address: Address, packing: str, suffixes: Suffixes) -> list[str]:
     """What a known wrapper forwards to. `packing` is its entry in hosts.toml."""
-    if unpack := _UNPACKERS.get(packing):
-        values = unpack(address)
-    else:
-        values = _values(address, *packing.lower().split())
+    unpack = _UNPACKERS.get(packing)
+    values = unpack(address) if unpack else _values(address, *packing.lower().split())
     return [link for value in values if (link := _as_link(value, suffixes))]
 
 
@@ -46,7 +45,7 @@ def mentioned_targets(address: Address, suffixes: Suffixes) -> list[str]:
     if address.query:
         found += targets_in_query(address.query, suffixes)
     if address.fragment:
-        found += targets_in_query(address.fragment.replace("?", "&", 1), suffixes)
+        found += targets_in_query(_ROUTE.sub("", address.fragment), suffixes)
     return found
 
 
@@ -55,7 +54,9 @@ def targets_in_query(query: str, suffixes: Suffixes) -> list[str]:
     if "." not in query and "%" not in query and ":" not in query and "aHR0c" not in query:
         return found
     for key, value in parameters(query):
-        if encoded := "aHR0c" in value and _BASE64_LINK.search(value):
+        if "://" in key:  # a link that stands as the whole query, and has a query of its own
+            found += find_links(f"{key}={value}", suffixes, bare=False)
+        elif encoded := "aHR0c" in value and _BASE64_LINK.search(value):
             found.append(_from_base64(encoded[0]))
         elif "." not in value and ":" not in value and "%" not in value:
             continue
@@ -63,8 +64,6 @@ def targets_in_query(query: str, suffixes: Suffixes) -> list[str]:
             found.append(value)
         elif "://" in value:
             found += find_links(value, suffixes, bare=False)
-        elif "://" in key:
-            found += find_links(f"{key}={value}", suffixes, bare=False)
         elif (value.startswith("//") or _FORWARDING_KEY.fullmatch(key)) and (link := with_scheme(value, suffixes)):
             found.append(link)
     return found
@@ -100,7 +99,7 @@ def _query_of(address: Address) -> str:
 def _in_path(address: Address) -> list[str]:
     if plain := _IN_PATH.search(address.path):
         rest = address.path[plain.start() :]
-        return [rest + _query_of(address) if ":" in plain[0] else _unescaped(rest.partition("/")[0])]
+        return [rest + _query_of(address) if ":/" in plain[0] else _unescaped(rest.partition("/")[0])]
     encoded = _BASE64_SEGMENT.search(address.path)
     return [_from_base64(encoded[0])] if encoded else []
 

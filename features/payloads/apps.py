@@ -9,13 +9,15 @@ from msgspec import Struct
 from .fields import Fields, make_fields
 
 Action = Literal[
-    "opens", "unknown", "script", "data", "file", "launch", "install", "profile", "sign-in", "wallet", "approval", "dial"
+    "opens", "unknown", "script", "data", "file", "launch", "install", "profile", "sign-in", "wallet", "approval",
+    "dial",
 ]  # fmt: skip
 
 
 class AppLink(Struct, frozen=True, gc=False):
     action: Action
     app: str  # its name if it is known, or else the scheme
+    token: str = ""  # the whole link, where it is a secret
 
 
 _ACTIONS: dict[Action, str] = {
@@ -61,6 +63,7 @@ _SERVICE_CODE = re.compile(r"(?i)tel(?:prompt)?:/*+(?!\*\d{3}#$)[*#]++\d++(?:[^#
 _SIGN_IN_TEXT = re.compile(
     r"(?P<WhatsApp>\d@[\w+/=-]{16,}+(?:,[\w+/=-]{16,}+){2,3}(?:,\w*+)?)|(?P<BankID>bankid\.[0-9a-f-]{36}\.\d++\.[0-9a-f]++)"
 )
+_SHARED_FOLDER = re.compile(r"\\\\[\w.@-]++\\")
 _PRIVATE_KEY = re.compile(
     r"(?:[5KL][1-9A-HJ-NP-Za-km-z]{50,51}|[xyz]prv[1-9A-HJ-NP-Za-km-z]{100,112}|nsec1[a-z0-9]{58}|0x[0-9a-fA-F]{64}"
     r"|(?!.*\b(?:the|and|for|your|are|with)\b)(?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})$"
@@ -77,30 +80,23 @@ def app_link(uri: str) -> AppLink:
     plain = unquote(re.sub(r"[\t\n\r]", "", uri))  # browsers skip these three anywhere in a link
     for pattern, link in _SPECIAL:
         if pattern.match(plain):
-            return link
+            return AppLink(link.action, link.app, "" if link.action == "approval" else uri)
     if _SERVICE_CODE.match(plain):
         return AppLink("dial", "tel")
     scheme = plain.partition(":")[0].strip().lower()
+    token = uri if scheme in _WITH_SECRET else ""
     if scheme in _KNOWN_APPS:
-        return AppLink("opens", _KNOWN_APPS[scheme])
-    return AppLink(_ACTION_OF.get(scheme, "unknown"), scheme)
+        return AppLink("opens", _KNOWN_APPS[scheme], token)
+    return AppLink(_ACTION_OF.get(scheme, "unknown"), scheme, token)
 
 
-def app_fields(link: AppLink, scheme: str, body: str) -> Fields:
-    secret = link.action in ("sign-in", "wallet") or scheme in _WITH_SECRET
-    return make_fields([("app", link.app), ("token", body if secret else "")])
-
-
-def read_app_text(text: str) -> tuple[AppLink, Fields] | None:
+def app_code(text: str) -> AppLink | None:
     """Recognise the codes for apps that have no scheme."""
     if sign_in := _SIGN_IN_TEXT.fullmatch(text):
-        link = AppLink("sign-in", str(sign_in.lastgroup))
-        return link, app_fields(link, "", text)
+        return AppLink("sign-in", str(sign_in.lastgroup), text)
     if text.startswith("{") and "android.app.extra.PROVISIONING_" in text:
-        return AppLink("profile", "Android"), make_fields([("app", "Android"), ("token", text)])
-    if re.match(r"\\\\[\w.@-]++\\", text):
-        return AppLink("file", "smb"), make_fields([("app", "smb")])
-    return None
+        return AppLink("profile", "Android", text)
+    return AppLink("file", "smb") if _SHARED_FOLDER.match(text) else None
 
 
 def read_private_key(text: str) -> Fields:

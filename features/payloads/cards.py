@@ -18,6 +18,7 @@ _PROPERTIES = _MECARD | {
     "DESCRIPTION": "note", "COMMENT": "note", "ORGANIZER": "organiser",
 }  # fmt: skip
 _STRUCTURE = frozenset({"BEGIN", "END", "VERSION", "PRODID", "UID", "DTSTAMP", "REV", "CALSCALE", "SEQUENCE"})
+_LONGEST_PASSWORD = 64
 _ENTRY = re.compile(r"(?s)(?:\\.?|[^\\;])++")
 _PROPERTY = re.compile(r'(?s)(?:[\w-]++\.)?([A-Za-z-]++)((?:;(?:"[^"]*+"|[^:"])*+)?):(.*)')
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -34,7 +35,13 @@ def read_entries(scheme: str, body: str) -> Fields:
         entry = re.sub(r'\\([\\;,:"])', r"\1", entry)
         key, _, value = entry.partition(":")
         name = names.get(key.strip().upper())
-        if name is None and pairs and pairs[-1][0] == "password" and ":" not in entry:
+        if (
+            name is None
+            and pairs
+            and pairs[-1][0] == "password"
+            and ":" not in entry
+            and len(pairs[-1][1]) < _LONGEST_PASSWORD
+        ):
             pairs[-1] = ("password", f"{pairs[-1][1]};{entry}")  # many generators forget to escape
         else:
             pairs.append((name, value) if name else ("other", entry))

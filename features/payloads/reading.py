@@ -43,11 +43,15 @@ _READERS: dict[str, tuple[Kind, Reader]] = {
     **dict.fromkeys(payments.COINS | payments.PAYMENT_APPS, ("payment", payments.read_payment_uri)),
 }
 _BROWSERS = {"googlechrome": "http:", "googlechromes": "https:", "webcal": "http:", "webcals": "https:"}
+_LONGEST_SCHEME = 100
 _EDGES = "".join(map(chr, range(0x21))) + "\ufeff\u200b\u200e\u200f\u2060\u00a0\u3000"
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.\t\n\r-]*+):")
-_NOT_PLAIN = re.compile(r"[^!-'*-Z\\-z|~]")  # a space, a control, a bracket that may defang, or not ASCII
+_NOT_PLAIN = re.compile(r"[^!-'*+\--Z\\-z|~]")  # a space, a comma, a bracket that may defang, or not ASCII
 _WEB = re.compile(r"(?i)[\x00-\x20]*+https?:")
 _CARD = re.compile(r"(?i)BEGIN:V(?:(CARD)|CALENDAR|EVENT|TODO)")
+_APP_HOST = re.compile(r"^//[\w.-]++(?!:/)")
+_FILE_NAME = re.compile(r"\.\w++$")
+_WORD_THEN_WEB = re.compile(r"[a-z0-9.]https?$")
 _EMAIL = re.compile(r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 
 
@@ -77,7 +81,7 @@ def read_payload(text: str, suffixes: Suffixes) -> Payload:
     if (link := with_scheme(live, suffixes)) and (address := parse_address(link, suffixes)):
         return Payload("url", _web_fields(address), (address,))
     if scheme and (body.startswith("/") or (scheme in apps.SCHEMES and not is_label)) and len(scheme) > 1:
-        return _read_app(scheme, body, suffixes)
+        return _read_app(app_link(f"{scheme}:{body}"), _links_for_app(scheme, body, suffixes), suffixes)
     return _read_text(text, live, suffixes)
 
 
@@ -104,6 +108,8 @@ def _split_scheme(text: str) -> tuple[str, str]:
     # Browsers skip line breaks in a scheme, but in a text they part a heading from what follows.
     if name != scheme[1].lower() and name not in apps.SCHEMES and name not in ("http", "https"):
         return "", text
+    if len(name) > _LONGEST_SCHEME or _WORD_THEN_WEB.search(name):
+        return "", text
     return name, text[scheme.end() :]
 
 
@@ -119,26 +125,23 @@ def _read_web(text: str, live: str, suffixes: Suffixes) -> Payload:
     # Brackets are allowed before an @, so there they may be a trick and no defanging.
     if live != text and not (whole and whole.userinfo):
         whole = parse_address(live, suffixes)
+    # What follows a link may have run into its host.
+    has_real_host = whole is not None and (whole.is_ip or suffixes.knows(whole.suffix.rpartition(".")[2]))
     found, app_links = (), ()
-    if whole is None or len(live.split(maxsplit=1)) > 1:
+    if not has_real_host or len(live.split(maxsplit=1)) > 1:
         found, app_links = sort_links(find_links(live, suffixes), suffixes)
-    if whole and found and not whole.is_ip and not suffixes.knows(whole.suffix.rpartition(".")[2]):
-        whole = None  # the next line's first word ran into the host
-    if whole:
-        found = (whole, *(found[1:] if found and _is_start_of(found[0], whole) else found))
+    if whole and found and whole.hostname == found[0].hostname:
+        # A path with a space, or a sentence after a link? Only a file's name at the end speaks for the first.
+        if _FILE_NAME.search(whole.path) and whole.url != found[0].url:
+            found = (whole, *found)
+    elif whole and (has_real_host or not found):
+        found = (whole, *found)
     return Payload("url", _web_fields(found[0]) if found else (), found, app_links, broken=not found)
 
 
-def _is_start_of(part: Address, whole: Address) -> bool:
-    """Tell whether a link is the whole cut short in its path, and names no file of its own."""
-    return part.hostname == whole.hostname and "." not in part.path and not part.query
-
-
-def _read_app(scheme: str, body: str, suffixes: Suffixes) -> Payload:
-    action = app_link(f"{scheme}:{body}")
-    fields = apps.app_fields(action, scheme, body)
-    addresses, inner = sort_links(_links_for_app(scheme, body, suffixes), suffixes)
-    return Payload("app", fields, addresses, (action, *inner))
+def _read_app(action: AppLink, links: Iterable[str], suffixes: Suffixes) -> Payload:
+    addresses, inner = sort_links(links, suffixes)
+    return Payload("app", make_fields([("app", action.app)]), addresses, (action, *inner))
 
 
 def _links_for_app(scheme: str, body: str, suffixes: Suffixes) -> Iterator[str]:
@@ -151,8 +154,7 @@ def _links_for_app(scheme: str, body: str, suffixes: Suffixes) -> Iterator[str]:
         yield from targets_in_query(extras.replace(";", "&"), suffixes)
     else:
         start, _, query = body.partition("?")
-        yield from find_links(unquote(start.removeprefix("//").partition("/")[2] if start[:2] == "//" else start),
-                              suffixes, bare=False)  # fmt: skip
+        yield from find_links(unquote(_APP_HOST.sub("", start)), suffixes, bare=False)
         yield from targets_in_query(query, suffixes)
         yield from find_links(body.partition(" ")[2], suffixes, bare=False)
 
@@ -165,10 +167,9 @@ def _read_text(text: str, live: str, suffixes: Suffixes) -> Payload:
     if _EMAIL.fullmatch(live):
         return Payload("email", make_fields([("email", live)]), ())
     live = live.replace("\\/", "/") if live.startswith(("{", "[")) else live  # JSON may escape its slashes
+    if action := apps.app_code(text):
+        return _read_app(action, find_links(live, suffixes, bare=False), suffixes)
     links = find_links(unescape(live) if live.startswith("<") else live, suffixes)
-    if for_app := apps.read_app_text(text):
-        addresses, inner = sort_links(find_links(live, suffixes, bare=False), suffixes)
-        return Payload("app", for_app[1], addresses, (for_app[0], *inner))
     return Payload("text", apps.read_private_key(text), *sort_links(links, suffixes))
 
 

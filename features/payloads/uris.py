@@ -14,10 +14,7 @@ def read_sms(scheme: str, body: str) -> Fields:
     body = body.removeprefix("//")
     end = min((body.index(mark) for mark in ":?&;" if mark in body), default=len(body))
     number, mark, rest = body[:end], body[end : end + 1], body[end + 1 :]
-    if mark == ":":
-        parts = [("message", rest)]
-    else:
-        parts = query_pairs(rest, {"body": "message", "subject": "subject"})
+    parts = [("message", rest)] if mark == ":" else query_pairs(rest, {"body": "message", "subject": "subject"})
     return make_fields([("phone", unquote(number)), *parts])
 
 

@@ -24,6 +24,13 @@ def name_before_at(address: Address) -> Reason:
     return reason("userinfo", shown=site[1][:_LONGEST_SHOWN], host=address.host)
 
 
+def site_after_at(address: Address) -> Reason | None:
+    """`https://example.net#@paypal.com` fools those who know to look after the @, and careless parsers."""
+    rest = address.query or address.fragment
+    site = _SITE.match(rest, 1) if address.path == "/" and rest.startswith("@") else None
+    return site and reason("userinfo", shown=site[1][:_LONGEST_SHOWN], host=address.host)
+
+
 def disguised_writing(address: Address) -> Reason | None:
     """Compare the host as it was written with the host that a browser reads."""
     parts = _WRITTEN.match(address.written)

@@ -3,8 +3,13 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import groupby
 
 from ada_url import idna_to_unicode
+
+from ...features.address import Address
+from ...features.links.brands import Brand, Brands
+from ...features.links.hosts import is_home_suffix
 
 _LATIN_BASE = re.compile(r"LATIN (?:SMALL )?(?:CAPITAL )?LETTER (?:SMALL CAPITAL |DOTLESS |SCRIPT |OPEN )?([A-Z])\b")
 # Alphabets with letters that are Latin ones' doubles. Chinese, Japanese and Korean names mix with Latin honestly.
@@ -54,20 +59,37 @@ def _confusables() -> dict[str, list[dict[str, str]]]:
     return confusables_data
 
 
-def _alphabets(word: str) -> set[str]:
-    return {unicodedata.name(letter, "").partition(" ")[0] for letter in word if letter.isalpha()}
+def _alphabets(word: str) -> list[str]:
+    """Name the look-alike alphabets in a word, anew at each change from one to another."""
+    names = (unicodedata.name(letter, "").partition(" ")[0] for letter in word)
+    return [name for name, _ in groupby(name for name in names if name in _DOUBLES)]
 
 
 def mixes_alphabets(name: str) -> bool:
-    """Tell whether one word mixes alphabets that look alike, with nothing in it to give the mix away.
+    """Tell whether one word mixes alphabets that look alike, other than as two plainly different halves.
 
-    >>> mixes_alphabets("pаypal"), mixes_alphabets("it-школа"), mixes_alphabets("tシャツ")
-    (True, False, False)
+    >>> [mixes_alphabets(name) for name in ("pаypal", "сбербaнк", "it-школа", "itшкола", "tシャツ")]
+    [True, True, False, False, False]
     """
-    return any(
-        len(_alphabets(word) & _DOUBLES) > 1 and latin_reading(word).isascii() for word in re.split("[.-]", name)
-    )
+    runs = {word: len(_alphabets(word)) for word in re.split("[.-]", name)}
+    return any(count > 2 or (count == 2 and latin_reading(word).isascii()) for word, count in runs.items())
 
 
 def has_foreign_doubles(name: str) -> bool:
-    return bool((_alphabets(name) & _DOUBLES) - {"LATIN"})
+    return any(alphabet != "LATIN" for alphabet in _alphabets(name))
+
+
+def imitated_brand(shown: str, reading: str, address: Address, brands: Brands) -> Brand | None:
+    """Find a brand that is in a name's Latin `reading` as a whole word, but not in the name itself."""
+    if not reading.isascii() or "xn--" in address.suffix:
+        return None
+    for mention in brands.mentions(reading):
+        name, edges = mention.name, mention.before[-1:] + mention.after[:1]
+        if mention.spelling == "misspelt" or edges.strip(".-") or mention.written in re.split("[.-]", shown):
+            continue
+        if has_foreign_doubles(shown) or (len(name.text) > 3 and not name.ordinary):
+            return name.brand
+        # On an everyday word an accent is honest spelling, unless the word is the whole name of a worldwide site.
+        if len(name.text) > 4 and "-" not in edges and (address.suffix == "com" or not is_home_suffix(address.suffix)):
+            return name.brand
+    return None

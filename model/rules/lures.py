@@ -1,4 +1,4 @@
-"""The words and suffixes that scams put beside a brand's name."""
+"""The words and suffixes that scams put beside a brand's name, from features/data/lures.toml."""
 
 import re
 import tomllib
@@ -6,6 +6,12 @@ from functools import cache
 
 from ...features.links.brands import BRANDS_FILE
 
+_TABLE = tomllib.loads(BRANDS_FILE.with_name("lures.toml").read_text("utf-8"))
+_SECTORS: dict[str, str] = _TABLE["sectors"]
+LURES = frozenset(_TABLE["lures"].split())
+FEE_LURES = frozenset(word for sector in ("parcels", "parking", "tolls", "tax") for word in _SECTORS[sector].split())
+CHEAP_SUFFIXES = frozenset(_TABLE["cheap-suffixes"].split())
+OTHER_WORDS = frozenset(_TABLE["other-words"].split())
 _WORD = re.compile("[a-z]+")
 _LONGEST_RUN = 40
 
@@ -17,21 +23,27 @@ class Vocabulary:
         self.lures = lures
         self._known = lures | fillers
         self._sizes: dict[str, list[int]] = {}
-        for word in sorted(self._known, key=len, reverse=True):
-            sizes = self._sizes.setdefault(word[:2], [])
-            if len(word) not in sizes:
-                sizes.append(len(word))
+        for start, size in sorted({(word[:2], len(word)) for word in self._known}, reverse=True):
+            self._sizes.setdefault(start, []).append(size)
 
     def split(self, run: str) -> list[str] | None:
-        """Read a run of letters as known words, the longest first, or give None."""
-        if len(run) > _LONGEST_RUN:
-            return None
-        if not run or run in self._known:
-            return [run] if run else []
-        for size in self._sizes.get(run[:2], ()):
-            if size < len(run) and run[:size] in self._known and (rest := self.split(run[size:])) is not None:
-                return [run[:size], *rest]
-        return None
+        """Read a run of letters as known words, each the longest that fits, or give None.
+
+        >>> vocabulary("parcels").split("myparceltracking"), vocabulary("parcels").split("myparsnip")
+        (['my', 'parcel', 'tracking'], None)
+        """
+        if run in self._known:
+            return [run]
+        words: list[str] = []
+        while 0 < len(run) <= _LONGEST_RUN:
+            for size in self._sizes.get(run[:2], ()):
+                if run[:size] in self._known:
+                    words.append(run[:size])
+                    run = run[size:]
+                    break
+            else:
+                return None
+        return None if run else words
 
     def read(self, text: str) -> tuple[set[str], int]:
         """Give the lures in a text, and how many of its words are unknown."""
@@ -46,17 +58,6 @@ class Vocabulary:
 
 
 @cache
-def _table() -> dict:
-    return tomllib.loads(BRANDS_FILE.with_name("lures.toml").read_text("utf-8"))
-
-
-@cache
-def cheap_suffixes() -> frozenset[str]:
-    return frozenset(_table()["cheap-suffixes"].split())
-
-
-@cache
 def vocabulary(sector: str) -> Vocabulary:
-    table = _table()
-    own = table["sectors"].get(sector.partition("-")[0], "")
-    return Vocabulary(frozenset(f"{table['lures']} {own}".split()), frozenset(table["fillers"].split()))
+    own = _SECTORS.get(sector.partition("-")[0], "")
+    return Vocabulary(LURES.union(own.split()), frozenset(_TABLE["fillers"].split()))
