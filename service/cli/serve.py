@@ -22,6 +22,7 @@ def command(**options: Any) -> None:
     settings = Settings.from_options(options)
     if settings.lan and settings.host == Settings.host:
         settings = replace(settings, host="0.0.0.0")
+    os.environ["QRVET_DATA_DIR"] = str(settings.data_dir)  # where the rules look for an operator's brands and hosts
     if CAN_FORK:
         _serve_with_gunicorn(settings)
     else:

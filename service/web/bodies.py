@@ -56,7 +56,7 @@ def read_json(request: Request, kind: type[Body], limit: int = MAX_SMALL_BODY_BY
     except msgspec.ValidationError as error:
         raise Refusal("bad-field", f"{str(error)[:200]}.") from None
     except msgspec.DecodeError as error:
-        raise Refusal("bad-json", f"{error}." if body else "The body is empty. Send JSON.") from None
+        raise Refusal("bad-json", f"The body is not valid JSON. {error}." if body else "The body is empty.") from None
     except UnicodeDecodeError:
         raise Refusal("bad-json", "The JSON is not in UTF-8.") from None
     except RecursionError:

@@ -48,6 +48,7 @@ class Runtime:
         self._stopping = Event()
         self._threads: list[Thread] = []
         self._meet_store()
+        self.checker.check("https://example.org/")  # refuses damaged lists, and loads what the workers can share
 
     def record(self, results: Sequence[Result]) -> None:
         self.tally.add(results)
@@ -120,7 +121,6 @@ class Runtime:
                 detail = f"{error} This machine has no copy of the block lists yet, so it cannot start without."
                 raise QrvetError("store-unavailable", detail) from None
             self.outages.failed("store", str(error))
-        self.lists.current()
         self.database.close()
 
     def _publish(self) -> None:

@@ -4,13 +4,14 @@ from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
 
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, abort, send_from_directory
 
 from ..answers import answer
 from ..openapi import openapi_document
 from ..runtime import runtime
 from .status import VERSION
 
+ASSETS = {"swagger-ui.css": "text/css", "swagger-ui-bundle.js": "text/javascript"}
 SCRIPT = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#manual", validatorUrl: null})'
 PAGE = f"""<!doctype html>
 <html lang="en">
@@ -42,6 +43,7 @@ def page() -> Response:
     return Response(PAGE, headers={"Content-Security-Policy": POLICY})
 
 
-@blueprint.get("/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
+@blueprint.get("/docs/<name>")
 def asset(name: str) -> Response:
-    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, max_age=3600)
+    media_type = ASSETS.get(name) or abort(404)
+    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, mimetype=media_type, max_age=3600)

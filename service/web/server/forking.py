@@ -4,6 +4,7 @@ import gc
 import logging
 import socket
 import ssl
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -46,7 +47,7 @@ class Application(BaseApplication):
         for name, value in self._options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Flask:
+    def load(self) -> Any:
         return self._app
 
     def run(self) -> None:
@@ -58,12 +59,13 @@ class Application(BaseApplication):
 
 
 class Master(Arbiter):
-    def setup(self, app: Application) -> None:
+    def setup(self, app: Any) -> None:
         super().setup(app)
+        self._runtime: Runtime = app.runtime
         logging.getLogger("gunicorn.error").handlers = [JsonHandler()]
 
     def manage_workers(self) -> None:
         # Runs each second. A worker started later inherits the last good model, even if the file is by then damaged.
-        self.app.runtime.follow_files()
+        self._runtime.follow_files()
         flush_logs()
         super().manage_workers()

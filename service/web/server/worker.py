@@ -12,7 +12,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from threading import get_ident
 from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
 
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.gthread import TConn, ThreadWorker
@@ -84,7 +83,7 @@ class Worker(ThreadWorker):
         self._exchanges[get_ident()].request = req
         return super().handle_request(req, conn)
 
-    def _call_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def _call_app(self, environ: Any, start_response: Any) -> Iterable[bytes]:
         exchange = environ["wsgi.input"] = self._exchanges[get_ident()]
         exchange.waits_since = None
         response = self._app(environ, start_response)
@@ -128,8 +127,8 @@ class Worker(ThreadWorker):
         except (OSError, ValueError):
             self._close(conn)
 
-    def wait_for_and_dispatch_events(self, timeout: float) -> None:
-        super().wait_for_and_dispatch_events(min(timeout, SWEEP_SECONDS))
+    def wait_for_and_dispatch_events(self, timeout: float | None) -> None:
+        super().wait_for_and_dispatch_events(SWEEP_SECONDS if timeout is None else min(timeout, SWEEP_SECONDS))
         now = time.monotonic()
         if now - self._swept >= SWEEP_SECONDS:
             self._swept = now
