@@ -125,12 +125,12 @@ def main(arguments: list[str] | None = None) -> None:
         for rows in options.rows:
             with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:  # so that the peak is this table's alone
                 seconds, nodes, megabytes, batched, singly = fresh.submit(ours, kind, rows, options.classes).result()
-            peers = [None if options.alone else peer(make_table(kind, rows, options.classes)) for peer in (j48, scikit_learn)]
+            peers = [
+                None if options.alone else peer(make_table(kind, rows, options.classes)) for peer in (j48, scikit_learn)
+            ]
             shown = " | ".join("-" if peer is None else f"{peer:.2f} ({peer / seconds:.1f}×)" for peer in peers)
-            print(
-                f"| {kind} | {rows:,} | {nodes:,} | {seconds:.2f} | {shown} | {megabytes:.0f} | {batched:.2f}; {singly:.1f} |",
-                flush=True,
-            )
+            building = f"{kind} | {rows:,} | {nodes:,} | {seconds:.2f} | {shown} | {megabytes:.0f}"
+            print(f"| {building} | {batched:.2f}; {singly:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -106,13 +106,13 @@ class _Runs:
         return cuts
 
     def _least_cost(self, after: np.ndarray, after_weight: np.ndarray) -> np.ndarray:
-        """Bound the bits that a block's rows add: each costs at least what its class's last would on the cheaper side."""
+        """Bound the bits that a block's rows add: each costs at least its class's last, on the cheaper side."""
         own = self.inside + EPSILON
         odds = np.minimum((self.before_weight + own) / (self.before + own), (after_weight + own) / (after + own))
         return (self.inside * np.log2(odds)).sum(axis=0)
 
     def _rows(self, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Give (length, blocks) matrices: each row's place, class and weight, the weight so far, and if a cut follows."""
+        """Give (length, blocks) matrices: a row's place, class and weight, the weight so far, if a cut follows."""
         sizes, run = self.sizes.take(blocks), self.run.take(blocks)
         places = self.starts.take(blocks) + np.minimum(self.steps, sizes - 1)
         labels = self.labels.take(places)

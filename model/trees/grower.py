@@ -8,12 +8,12 @@ import numpy as np
 from .draft import Draft
 from .frontier import Frontier
 from .parts import Fork, Sample
+from .ranges import starts_of
 from .splits import THRESHOLD, Splits
 from .tolerance import EPSILON, errors
 from .tree import Tree
 
 Criterion = Callable[[Frontier], Splits]
-BUDGET = 1.5  # parts to hold at once, for each row of the table
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,6 @@ class _Batch:
     fork: Fork
     children: np.ndarray
     first_node: int  # the place in the tree of the fork's first child
-    budget: int
     last: bool  # no other batch needs `above`
 
 
@@ -33,23 +32,23 @@ def grow(sample: Sample, criterion: Criterion, min_leaf: float) -> Tree:
     frontier, nodes = Frontier.at_root(sample.whole()), np.zeros(1, np.intp)
     class_weights, node_count = [frontier.class_weights], 1
     tested, tests, first_children = [], [], []
-    budget, pending = int(BUDGET * len(frontier.parts)), []
+    pending: list[_Batch] = []
 
     growing = len(_unfinished(frontier.class_weights, min_leaf)) > 0
     while growing:
         splits = criterion(frontier)
         tested.append(nodes)
         tests.append(splits)
-        first_children.append(node_count + np.cumsum(splits.child_count) - splits.child_count)
+        first_children.append(node_count + starts_of(splits.child_count))
         if splits.child_count.any():
             fork = Fork(frontier.parts, splits)
-            batches = fork.batches(_unfinished(fork.class_weights, min_leaf), budget)
-            for index, (children, share) in enumerate(reversed(batches)):
-                pending.append(_Batch(frontier, fork, children, node_count, share, last=index == 0))
+            batches = fork.batches(_unfinished(fork.class_weights, min_leaf))
+            for index, children in enumerate(reversed(batches)):
+                pending.append(_Batch(frontier, fork, children, node_count, last=index == 0))
             class_weights.append(fork.class_weights)
             node_count += len(fork.class_weights)
         if growing := bool(pending):
-            frontier, nodes, budget = _start(pending.pop())
+            frontier, nodes = _start(pending.pop())
 
     table = sample.table
     joined = Splits.join([Splits.none(0), *tests])
@@ -61,9 +60,9 @@ def grow(sample: Sample, criterion: Criterion, min_leaf: float) -> Tree:
     return Draft(splits, first_child, np.concatenate(class_weights), (*table.attributes,), table.target).finish()
 
 
-def _start(batch: _Batch) -> tuple[Frontier, np.ndarray, int]:
+def _start(batch: _Batch) -> tuple[Frontier, np.ndarray]:
     frontier, children = batch.above.descend(batch.fork, batch.children, overwrite=batch.last)
-    return frontier, batch.first_node + children, batch.budget
+    return frontier, batch.first_node + children
 
 
 def _unfinished(class_weights: np.ndarray, min_leaf: float) -> np.ndarray:

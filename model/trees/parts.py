@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ...features.results import QrvetError
-from .ranges import owners, ranges, starts_of
+from .ranges import owners, ranges, run_starts, starts_of
 from .splits import SPREAD, Splits
 from .table import Table
 from .tolerance import EPSILON
 
-SMALLEST_BUDGET = 1 << 18
+PARTS_AT_ONCE = 1 << 19
 MAX_LEVELS = 64
 COUNTING_PAYS_FROM = 10_000  # rows
 
@@ -143,21 +143,18 @@ class Fork:
         )
         return parts, np.concatenate([source, cut])
 
-    def batches(self, children: np.ndarray, budget: int) -> list[tuple[np.ndarray, int]]:
-        """Divide children into batches of about `budget` parts at most, each with the budget for what lies below it.
+    def batches(self, children: np.ndarray) -> list[np.ndarray]:
+        """Divide children into batches to take one after another, if together they have too many parts.
 
-        Missing values multiply parts at every level. The parent's are held until its last batch starts, so that one
-        is the largest and the others get half the budget: memory stays within a few times the table's.
+        That keeps work in the processor's cache, and memory in bounds where missing values multiply parts at every
+        level. The parents' parts are held until the last batch starts, so that one has the largest children.
         """
-        budget = max(budget, SMALLEST_BUDGET)
-        if not len(children):
-            return []
-        if not len(self.spread) or self.sizes[children].sum() <= budget:
-            return [(children, budget)]
+        few = not len(self.spread) and len(self.parts) <= PARTS_AT_ONCE
+        if few or self.sizes[children].sum() <= PARTS_AT_ONCE:
+            return [children] if len(children) else []
         children = children[np.argsort(self.sizes[children], kind="stable")]
-        batch = np.cumsum(self.sizes[children]) // (budget // 3)
-        *smaller, largest = np.split(children, np.flatnonzero(np.diff(batch)) + 1)
-        return [*((batch, budget // 2) for batch in smaller), (largest, budget)]
+        batch = self.sizes[children].cumsum() // (max(len(self.parts), PARTS_AT_ONCE) * 2 // 3)
+        return np.split(children, run_starts(batch)[1:])
 
 
 def _renumbering(wanted: np.ndarray, count: int) -> np.ndarray:

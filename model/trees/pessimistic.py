@@ -6,7 +6,6 @@ from statistics import NormalDist
 import numpy as np
 
 from .draft import Draft
-from .grower import BUDGET
 from .parts import Fork, Parts, Sample
 from .pruning import prune_by_cost
 from .splits import LEAF
@@ -58,8 +57,7 @@ class _Raiser:
         self.additive = not sample.has_missing[tree.attribute[tree.kind != LEAF]].any()
 
     def run(self) -> Tree:
-        parts = self.sample.whole()
-        calls = [self._prune(np.zeros(1, np.intp), parts, int(BUDGET * len(parts)))]
+        calls = [self._prune(np.zeros(1, np.intp), self.sample.whole())]
         while calls:  # each call yields the calls that it waits for, so depth costs no Python stack
             call = next(calls[-1], None)
             if call is None:
@@ -68,7 +66,7 @@ class _Raiser:
                 calls.append(call)
         return self.draft.finish()
 
-    def _prune(self, nodes: np.ndarray, parts: Parts, budget: int) -> Iterator:
+    def _prune(self, nodes: np.ndarray, parts: Parts) -> Iterator:
         """Renew the weights below these inner nodes from their rows, and prune them."""
         draft = self.draft
         while len(nodes):
@@ -78,13 +76,13 @@ class _Raiser:
             draft.class_weights[children] = fork.class_weights
             leaves = draft.splits.kind[children] == LEAF
             self.estimate[children[leaves]] = leaf_estimates(fork.class_weights[leaves], self.confidence)
-            for batch, share in fork.batches(np.flatnonzero(~leaves & ~(settled & self.additive)), budget):
-                yield self._prune(children[batch], fork.descend(batch)[0], share)
+            for batch in fork.batches(np.flatnonzero(~leaves & ~(settled & self.additive))):
+                yield self._prune(children[batch], fork.descend(batch)[0])
 
             largest = _largest(fork)
             as_leaf = leaf_estimates(draft.class_weights[nodes], self.confidence)
             as_tree = np.add.reduceat(self.estimate[children], fork.first_child)
-            as_branch = self._if_raised(children[largest], fork, largest, as_leaf, budget)
+            as_branch = self._if_raised(children[largest], fork, largest, as_leaf)
             to_leaf = at_least(as_tree + SLACK, as_leaf) & at_least(as_branch + SLACK, as_leaf)
             raised = np.flatnonzero(~to_leaf & at_least(as_tree + SLACK, as_branch))
 
@@ -93,9 +91,7 @@ class _Raiser:
             draft.raise_subtrees(nodes[raised], children[largest[raised]])
             parts, nodes = parts.keep(raised, len(nodes))[0], nodes[raised]
 
-    def _if_raised(
-        self, tops: np.ndarray, fork: Fork, largest: np.ndarray, as_leaf: np.ndarray, budget: int
-    ) -> np.ndarray:
+    def _if_raised(self, tops: np.ndarray, fork: Fork, largest: np.ndarray, as_leaf: np.ndarray) -> np.ndarray:
         """Estimate the errors of the subtree at each of `tops`, if it were given all of its parent's rows."""
         draft, parts = self.draft, fork.parts
         inner = np.flatnonzero(draft.splits.kind[tops] != LEAF)
@@ -103,7 +99,7 @@ class _Raiser:
             return as_leaf
         if self.additive:
             parts = parts.at(np.flatnonzero(fork.slotted.node != largest.take(parts.node)))
-        owner, leaves, class_weights = self._send(tops[inner], parts.keep(inner, len(tops))[0], budget)
+        owner, leaves, class_weights = self._send(tops[inner], parts.keep(inner, len(tops))[0])
         if self.additive:
             change = leaf_estimates(class_weights + draft.class_weights[leaves], self.confidence)
             totals = self.estimate[tops[inner]] + np.bincount(owner, change - self.estimate[leaves], len(inner))
@@ -113,10 +109,10 @@ class _Raiser:
         estimates[inner] = totals
         return estimates
 
-    def _send(self, tops: np.ndarray, parts: Parts, budget: int) -> list[np.ndarray]:
+    def _send(self, tops: np.ndarray, parts: Parts) -> list[np.ndarray]:
         """Send parts down subtrees. For each leaf reached, give its subtree's index, itself and its class weights."""
         draft, reached = self.draft, []
-        pending: list[tuple[Fork, np.ndarray, np.ndarray, np.ndarray, int]] = []
+        pending: list[tuple[Fork, np.ndarray, np.ndarray, np.ndarray]] = []
         nodes, owner = tops, np.arange(len(tops))
         while True:
             fork = Fork(parts, draft.splits.take(nodes))
@@ -124,11 +120,11 @@ class _Raiser:
             filled, leaves = fork.class_weights.any(axis=1), draft.splits.kind[children] == LEAF
             ends = np.flatnonzero(filled & leaves)
             reached.append((owner[ends], children[ends], fork.class_weights[ends]))
-            for batch, share in reversed(fork.batches(np.flatnonzero(filled & ~leaves), budget)):
-                pending.append((fork, batch, children[batch], owner[batch], share))
+            for batch in reversed(fork.batches(np.flatnonzero(filled & ~leaves))):
+                pending.append((fork, batch, children[batch], owner[batch]))
             if not pending:
                 return [np.concatenate(arrays) for arrays in zip(*reached, strict=True)]
-            fork, batch, nodes, owner, budget = pending.pop()
+            fork, batch, nodes, owner = pending.pop()
             parts = fork.descend(batch)[0]
 
 

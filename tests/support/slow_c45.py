@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
@@ -114,7 +115,7 @@ class SlowC45:
     def cuts(self, attribute, known, least):
         """List each cut's class weights on both sides, and its midpoint."""
         below, above, cuts = self.weigh([]), self.weigh(known), []
-        for (values, label, weight), (next_values, _, _) in zip(known, known[1:], strict=False):
+        for (values, label, weight), (next_values, _, _) in pairwise(known):
             below[label] += weight
             above[label] -= weight
             low, high = values[attribute], next_values[attribute]

@@ -56,7 +56,7 @@ def test_random_table_gives_the_reference_tree(seed):
 
 @pytest.mark.parametrize("seed", range(200, 230))
 def test_working_in_small_batches_changes_nothing(seed, monkeypatch):
-    monkeypatch.setattr(parts, "SMALLEST_BUDGET", 30)
+    monkeypatch.setattr(parts, "PARTS_AT_ONCE", 30)
     monkeypatch.setattr(frontier, "CELLS_AT_ONCE", 200)
     check_against_reference(random_table(seed, rows=200), random_options(seed))
 

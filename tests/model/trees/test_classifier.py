@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
+
+from qrvet.model import C45Classifier
+from qrvet.model.trees.c45 import grow_c45
+from qrvet.model.trees.printing import j48_text
+from support.random_tables import table_of
+
+
+@parametrize_with_checks([C45Classifier()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_column_names_are_checked():
+    check_dataframe_column_names_consistency("C45Classifier", C45Classifier())
+
+
+def shop(rows=300):
+    random = np.random.default_rng(0)
+    colour, price = random.choice(["red", "green", "blue"], rows), random.integers(1, 100, rows)
+    sold = np.where((colour == "red") | (price < 30), "yes", "no")
+    lacking = random.random((2, rows)) < 0.05
+    return np.where(lacking[0], None, colour).tolist(), np.where(lacking[1], None, price).tolist(), ["no", *sold[1:]]
+
+
+@pytest.mark.parametrize("price_type", [float, "Int64", "Float64", object])
+@pytest.mark.parametrize("colour_type", [object, "string", "str", "category"])
+def test_a_frame_gives_the_tree_of_its_table(colour_type, price_type):
+    colour, price, sold = shop()
+    if colour_type == "category":
+        colour_type = pd.CategoricalDtype([value for value in dict.fromkeys(colour) if value])
+    frame = pd.DataFrame({"colour": pd.Series(colour, dtype=colour_type), "price": pd.Series(price, dtype=price_type)})
+    table = table_of({"colour": colour, "price": price}, sold)
+    fitted, tree = C45Classifier().fit(frame, sold), grow_c45(table)
+    assert fitted.export_text() == j48_text(tree)
+    np.testing.assert_allclose(fitted.predict_proba(frame), tree.distributions(table.rows()))
+
+
+def test_categories_are_matched_by_value_and_a_new_one_is_missing():
+    fitted = C45Classifier().fit(pd.DataFrame({"x": pd.Categorical(list("pppqqq"))}), [1, 1, 1, 2, 2, 2])
+    new = pd.DataFrame({"x": pd.Categorical(["q", "p", "z", None], categories=["z", "q", "p"])})
+    assert fitted.predict_proba(new).tolist() == [[0, 1], [1, 0], [0.5, 0.5], [0.5, 0.5]]
+
+
+@pytest.mark.parametrize(
+    "data, nominal",
+    [
+        (pd.DataFrame({"x0": [5, 7, 9] * 3}), ["x0"]),
+        (np.array([[5], [7], [9]] * 3), [0]),
+        ([["5"], ["7"], ["9"]] * 3, [0]),
+    ],
+)
+def test_columns_can_be_named_as_nominal(data, nominal):
+    fitted = C45Classifier(nominal=nominal).fit(data, list("aba" * 3))
+    assert "x0 = 7: b (3.0)" in fitted.export_text()
+    assert "".join(fitted.predict(data)) == "aba" * 3
+
+
+def test_works_in_a_pipeline_and_a_grid_search():
+    colour, price, sold = shop()
+    scaler = make_column_transformer((StandardScaler(), ["price"]), remainder="passthrough")
+    pipeline = make_pipeline(scaler.set_output(transform="pandas"), C45Classifier())
+    search = GridSearchCV(pipeline, {"c45classifier__min_leaf": [200, 2], "c45classifier__binary": [True, False]}, cv=3)
+    search.fit(pd.DataFrame({"colour": colour, "price": price}), sold)
+    assert search.best_params_["c45classifier__min_leaf"] == 2
+    assert search.best_score_ > 0.9
+
+
+@pytest.mark.parametrize(
+    "options, column, message",
+    [
+        ({"confidence": 2}, [1, 2], "confidence must be"),
+        ({"nominal": ["y"]}, [1, 2], "does not have"),
+        ({}, pd.to_datetime(["2024-01-01", "2024-01-02"]), "Column 'x' holds datetime"),
+        ({}, [1, np.inf], "infinity"),
+    ],
+)
+def test_bad_input_names_its_cause(options, column, message):
+    with pytest.raises(ValueError, match=message):
+        C45Classifier(**options).fit(pd.DataFrame({"x": column}), [0, 1])
+
+
+def test_text_in_a_numeric_column_is_refused():
+    fitted = C45Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1])
+    with pytest.raises(ValueError, match="Column 'x' must hold numbers"):
+        fitted.predict(pd.DataFrame({"x": ["one"]}))
+
+
+def test_weights_that_sum_to_one_get_a_warning():
+    with pytest.warns(UserWarning, match="about 1 a row"):
+        C45Classifier().fit(np.arange(20)[:, None], np.arange(20) > 9, np.full(20, 0.05))

@@ -1,0 +1,158 @@
+import csv
+import io
+import pickle
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from qrvet.model.trees import saving
+from qrvet.model.trees.learners import LEARNERS
+from qrvet.service.cli.main import qrvet as group
+from support.cli import qrvet
+from support.needs import shared
+
+ROWS = [
+    f"{colour},{price},{'yes' if colour == 'red' or price < 30 else 'no'}"
+    for colour in ("red", "green")
+    for price in range(0, 100, 5)
+]
+
+
+@pytest.fixture(autouse=True)
+def _shop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shop.csv").write_text("\n".join(["colour,price,sold", *ROWS]))
+    (tmp_path / "new.csv").write_text("price,note,colour\n80,x,red\n80,y,green\n80,z,\n")
+
+
+def tree(*args):
+    return CliRunner().invoke(group, ["tree", *map(str, args)], catch_exceptions=False)
+
+
+def test_prints_j48s_text():
+    done = qrvet("tree", "shop.csv")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout == (
+        "J48 pruned tree\n------------------\n\ncolour = red: yes (20.0)\ncolour = green\n"
+        "|   price <= 25: yes (6.0)\n|   price > 25: no (14.0)\n\nNumber of Leaves  : \t3\n\nSize of the tree : \t5\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "golden, options",
+    [
+        ("default", []),
+        ("unpruned", ["--unpruned"]),
+        ("unpruned", ["--learner", "unpruned"]),
+        ("unpruned", ["--unpruned", "--no-raising"]),
+        ("c0.1-m5", ["--confidence", "0.1", "--min-leaf", "5"]),
+        ("no-raising", ["--no-raising"]),
+        ("binary", ["--binary"]),
+    ],
+)
+def test_options_are_j48s(golden, options):
+    folder = shared("j48/credit-g")
+    assert tree(folder / "data.arff", *options).stdout == (folder / f"{golden}.tree.txt").read_text()
+
+
+def test_target_and_nominal_choose_columns():
+    assert "sold = no: green (14.0)" in tree("shop.csv", "--target", "colour").stdout
+    assert "price = 25: yes" in tree("shop.csv", "--nominal", "price", "--learner", "id3").stdout
+
+
+def test_cross_validation_follows_the_tree():
+    lines = tree("shop.csv", "--folds", 4, "--min-leaf", 30).stdout.splitlines()
+    assert lines[-5].startswith("Accuracy: 65.00% (26 of 40)")
+    assert lines[-3:] == ["   1   2   <- predicted", "  26   0   1 = yes", "  14   0   2 = no"]
+
+
+def test_predicts_by_column_name():
+    assert tree("shop.csv", "--predict", "new.csv", "--folds", 2).stdout.splitlines() == [
+        "row,predicted,p(yes),p(no)",
+        "1,yes,1.0,0.0",
+        "2,no,0.0,1.0",
+        "3,yes,0.5,0.5",
+    ]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_saved_tree_prints_and_predicts_as_it_did(learner):
+    grown = tree("shop.csv", "--learner", learner, "--save", "shop.tree")
+    assert grown.exit_code == 0
+    assert tree("--load", "shop.tree").stdout == grown.stdout
+    predicted = tree("--load", "shop.tree", "--predict", "shop.csv").stdout
+    assert len(predicted.splitlines()) == 41
+    assert predicted == tree("shop.csv", "--learner", learner, "--predict", "shop.csv").stdout
+
+
+def test_boosted_trees_are_printed_and_saved_with_their_votes():
+    grown = tree("shop.csv", "--learner", "boosted", "--min-leaf", 7, "--save", "shop.tree").stdout
+    assert "Boosted C4.5: tree 2 of" in grown
+    assert tree("--load", "shop.tree").stdout == grown
+
+
+def test_writes_drawings_and_rules(tmp_path):
+    result = tree("shop.csv", "--dot", "shop.dot", "--html", "shop.html", "--rules")
+    assert "if colour = green and price > 25 then sold = no (support 14, confidence 100.0%)" in result.stdout
+    assert '[label="<= 25"]' in (tmp_path / "shop.dot").read_text()
+    assert "price &lt;= 25" in (tmp_path / "shop.html").read_text()
+
+
+def test_a_tables_text_cannot_steer_a_terminal_or_a_spreadsheet(tmp_path):
+    (tmp_path / "odd.csv").write_text("x\x1b[2J,y\n" + "1,=1+1\n" * 4 + "2,@a\x1b[0m\n" * 4)
+    for options in ([], ["--rules"], ["--folds", 2], ["--predict", "odd.csv"]):
+        assert "\\x1b[0m" in (shown := tree("odd.csv", *options).stdout)
+        assert "\x1b" not in shown
+    assert {row["predicted"] for row in csv.DictReader(io.StringIO(shown))} == {"'=1+1", "'@a\\x1b[0m"}
+
+
+@pytest.mark.parametrize(
+    "args, message",
+    [
+        ("", "Give a TABLE"),
+        ("absent.csv", "absent.csv"),
+        ("shop.csv --load shop.tree", "--predict"),
+        ("shop.csv --confidence 1.5", "confidence must be"),
+        ("shop.csv --min-leaf 0", "at least 1"),
+        ("shop.csv --target weight", "weight"),
+        ("shop.csv --folds 41", "Cannot make 41 folds of 40 rows"),
+        ("shop.csv --learner id3 --confidence 0.1", "--confidence cannot be used with --learner id3"),
+        ("shop.csv --learner forest --rules", "makes many"),
+        ("shop.csv --rules --predict new.csv", "use one"),
+        ("shop.csv --save new.csv", "--force"),
+        ("shop.csv --save shop.csv --force", "named twice"),
+        ("shop.csv --dot absent/shop.dot", "Cannot write"),
+        ("--load shop.csv", "was not written by"),
+        ("--load shop.tree --binary", "--binary cannot be used with --load"),
+    ],
+)
+def test_a_mistake_names_its_cause(args, message, tmp_path):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = tree(*args.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_damaged_file_is_refused_or_unharmed(tmp_path):
+    expected, path = tree("shop.csv", "--save", "shop.tree").stdout, tmp_path / "shop.tree"
+    whole, random = path.read_bytes(), np.random.default_rng(0)
+    for place in random.integers(len(whole), size=150).tolist():
+        for content in (whole[:place], whole[:place] + bytes([whole[place] ^ 1 << place % 8]) + whole[place + 1 :]):
+            path.write_bytes(content)
+            result = tree("--load", path)
+            assert result.stdout == expected or (result.exit_code == 2 and "damaged" in result.stderr)
+
+
+def test_a_pickle_is_not_loaded(tmp_path):
+    (tmp_path / "plain.tree").write_bytes(pickle.dumps({}))
+    np.savez(tmp_path / "inside.npz", header=np.array([{}]))
+    assert ["damaged" in tree("--load", name).stderr for name in ("plain.tree", "inside.npz")] == [True, True]
+
+
+def test_a_later_format_asks_for_an_upgrade(monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(saving, "VERSION", saving.VERSION + 1)
+        tree("shop.csv", "--save", "shop.tree")
+    assert "upgrade qrvet" in tree("--load", "shop.tree").stderr
