@@ -23,9 +23,9 @@ parse_message = msgspec.msgpack.Decoder(Message).decode
 
 DECODER_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
-    # glibc: reuse a photo's buffers, since faulting them in afresh is dear, but give back all past these sizes.
-    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+    # glibc: reuse one photo's buffers for the next, since faulting them in afresh is dear. An idle decoder trims them.
+    "MALLOC_MMAP_THRESHOLD_": str(15 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(96 << 20),
     "MALLOC_ARENA_MAX": "1",
 }
 

@@ -117,7 +117,7 @@ class _Walk:
             if repeats and place in tally.undecoded:
                 tally.undecoded.remove(place)  # a closer look has read it
             corners = _as_shown(symbol, picture)
-            if symbol.part:
+            if symbol.header.part:
                 self.sequences.add(symbol, (place, corners))
             else:
                 yield Sighting(*text_of([symbol]), _where(place), corners)
@@ -127,7 +127,7 @@ class _Walk:
     def joined_sequences(self) -> Findings:
         for parts, (place, corners) in self.sequences.joined():
             yield Sighting(*text_of(parts), _where(place), corners)
-            total = parts[0].part.total if parts[0].part else 1
+            total = parts[0].header.part.total if parts[0].header.part else 1
             if len(parts) < total:
                 yield self.problem(Unread("missing-parts", found=len(parts), total=total), place)
 

@@ -1,5 +1,6 @@
 """A decoder process: confines itself, then reads the files that its parent sends until the parent goes."""
 
+import ctypes
 import math
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO
 
 import msgspec
@@ -18,6 +19,7 @@ NICENESS = 10
 # After this much work the heap may be large and fragmented, and a new process costs little in comparison.
 SPENT_CPU_SECONDS = 1.5
 GRACE_SECONDS = 2
+IDLE_SECONDS = 0.25
 
 
 def confine(memory: int) -> None:
@@ -46,6 +48,15 @@ def listen(pipe: IO[bytes], files: SimpleQueue[tuple[str, bytes]]) -> None:
         os._exit(0)
 
 
+def next_file(files: SimpleQueue[tuple[str, bytes]]) -> tuple[str, bytes]:
+    """Wait for work, and give freed memory back to the system if none comes soon."""
+    with suppress(Empty):
+        return files.get(timeout=IDLE_SECONDS)
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+    return files.get()
+
+
 def serve(seconds: float, memory: int) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for an answer
@@ -72,7 +83,7 @@ def serve(seconds: float, memory: int) -> None:
     threading.Thread(target=listen, args=(os.fdopen(os.dup(0), "rb"), files), daemon=True).start()
     send(Ready(has_zbar()))
     while True:
-        answer(*files.get())
+        answer(*next_file(files))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Tells a file's kind by its content, and finds its reader. A reader's libraries are loaded when it is first used."""
 
+import codecs
 import re
 from dataclasses import dataclass
 from importlib import import_module
 
 from .content import Content, Unread
 
+MOST_SNIFFED_BYTES = 1024 * 1024  # a mail's headers can be long
 # Possessive, so that no pattern backtracks.
 XML_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s++|<\?[^>]*+>|<!--(?>.*?-->)|<!DOCTYPE\s++svg[^>\[]*+(?:\[(?>.*?\]\s*+>)|>))*+"
 MAIL_HEADER = rb"[!-9;-~]++[ \t]*+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+"
@@ -28,10 +30,10 @@ class Kind:
         return self.module in ("archives", "compressed", "compound", "mail.mime")
 
     def read(self, content: bytes) -> Content:
-        return import_module(f".{self.module}", __package__).read(content)
+        return import_module(f".{self.module}", __package__).read(_without_utf16(content))
 
 
-TEXT = Kind("TXT", "text", rb"\xff\xfe|\xfe\xff|[^\x00-\x08\x0e-\x19\x1c-\x1f]{1,4096}+(?:\Z|(?<=.{4096}))")
+TEXT = Kind("TXT", "text", rb"[^\x00-\x08\x0e-\x19\x1c-\x1f]{1,4096}+(?:\Z|(?<=.{4096}))")
 KINDS = (
     Kind("JPEG", "pictures", rb"\xff\xd8\xff"),
     Kind("PNG", "pictures", rb"\x89PNG\r\n"),
@@ -63,12 +65,20 @@ KINDS = (
 )
 
 
+def _without_utf16(content: bytes) -> bytes:
+    """Windows saves any kind of text file as UTF-16."""
+    if not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content
+    return re.sub(r"\A<\?xml[^>]*>", "", content.decode("utf-16", errors="replace")).encode()
+
+
 def kind_of(content: bytes) -> Kind:
     """Raise Unread for content of no known kind.
 
     >>> kind_of(b"%PDF-1.7").label
     'PDF'
     """
+    content = _without_utf16(content[:MOST_SNIFFED_BYTES])
     for kind in KINDS:
         if re.match(kind.signature, content, re.DOTALL):
             return kind

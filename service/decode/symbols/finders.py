@@ -10,39 +10,49 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from .pyramid import Pyramid
+from .pyramid import Pyramid, as_array
 from .symbol import Symbol, encloses
 
-BLOCK = 8  # the threshold is the mean of 3 by 3 blocks of this many pixels a side
+BLOCK_LEVELS = 3
+BLOCK = 2**BLOCK_LEVELS  # the threshold is the mean of 3 by 3 blocks of this many pixels a side
 NOISE = 3  # grey levels
 WIDTHS = (8, 64)  # of a finder on one level, in pixels; a larger one is found on a smaller level
 MOST_CANDIDATES = 4000
-LEAST_MATCH = 0.55
+LEAST_MATCH, LEAST_MEAN_MATCH = 0.55, 0.72
 PROFILE = np.arange(-7, 7.01, 0.25, dtype=np.float32)  # where a line is sampled, in modules from the centre
+COLUMN_REACH = 18
+COLUMN = np.arange(-COLUMN_REACH, COLUMN_REACH + 1, dtype=np.float32) / 2
 DIRECTIONS = np.array([(0, 1), (1, 0), (0.707, 0.707), (0.707, -0.707)], np.float32)
 
 
 @dataclass(frozen=True)
 class Finders:
     centres: np.ndarray  # (n, 2)
-    modules: np.ndarray  # (n,): the size of a module
+    sides: np.ndarray  # (n, 2): the length of a module along a row, and along a column
     signs: np.ndarray  # (n,): 1 for dark on light, -1 for light on dark
     matches: np.ndarray  # (n,): the mean correlation with the pattern
 
+    @property
+    def modules(self) -> np.ndarray:
+        return np.sqrt(self.sides[:, 0] * self.sides[:, 1])
+
     def __len__(self) -> int:
-        return len(self.modules)
+        return len(self.signs)
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Finders":
-        return Finders(self.centres[chosen], self.modules[chosen], self.signs[chosen], self.matches[chosen])
+        return Finders(self.centres[chosen], self.sides[chosen], self.signs[chosen], self.matches[chosen])
 
     def outside(self, symbols: list[Symbol]) -> "Finders":
         return self[self.are_outside(symbols)]
 
     def are_outside(self, symbols: list[Symbol]) -> np.ndarray:
         """Tell which belong to none of the symbols. A much finer one may be of another code inside it."""
+        corners = np.array([symbol.corners for symbol in symbols], np.float32).reshape(-1, 4, 2)
+        xs, ys, low, high = *self.centres.T[:, :, None], corners.min(1), corners.max(1)
+        finder, symbol = np.nonzero((xs > low[:, 0]) & (xs < high[:, 0]) & (ys > low[:, 1]) & (ys < high[:, 1]))
+        its_size = self.modules[finder] > 0.55 * np.array([each.module_size for each in symbols])[symbol]
         free = np.ones(len(self), bool)
-        for symbol in symbols if len(self) else ():
-            free &= ~(encloses(symbol.corners, self.centres) & (self.modules > 0.55 * symbol.module_size))
+        free[finder[its_size & encloses(corners[symbol], self.centres[finder])]] = False
         return free
 
 
@@ -55,11 +65,12 @@ def find_finders(pyramid: Pyramid, levels: range, read: list[Symbol]) -> Finders
 
 def _dark_pixels(pyramid: Pyramid, level: int) -> np.ndarray:
     image, grey = pyramid.images[level], pyramid.levels[level]
-    blocks = np.pad(np.asarray(image.reduce(BLOCK)).astype(np.int16), 1, mode="edge")
+    coarser = pyramid.levels[level + BLOCK_LEVELS : level + BLOCK_LEVELS + 1] or [as_array(image.reduce(BLOCK))]
+    blocks = np.pad(coarser[0].astype(np.int16), 1, mode="edge")
     blocks = blocks[:-2] + blocks[1:-1] + blocks[2:]
     means = (blocks[:, :-2] + blocks[:, 1:-1] + blocks[:, 2:]) // 9
     thresholds = Image.fromarray(np.maximum(means - NOISE, 0).astype(np.uint8))
-    spread = np.asarray(thresholds.resize((thresholds.width * BLOCK, thresholds.height), Image.Resampling.BILINEAR))
+    spread = as_array(thresholds.resize((thresholds.width * BLOCK, thresholds.height), Image.Resampling.BILINEAR))
     return grey < spread[:, : image.width].repeat(BLOCK, 0)[: image.height]
 
 
@@ -79,32 +90,32 @@ def _candidates(pyramid: Pyramid, level: int) -> Finders:
     at, module = at[fits], module[fits]
     row, x = np.divmod((edges[at + 2] + edges[at + 3]) // 2, width)
     # The column must cross two edges or more each way, and soon.
-    steps = np.rint(np.arange(-14, 15, dtype=np.float32) / 2 * module[:, None]).astype(np.int32)
+    steps = np.rint(COLUMN * module[:, None]).astype(np.int32)
     column = dark.ravel().take(np.clip(2 * row[:, None] + steps, 0, height - 1) * width + x[:, None])
     changes = column[:, 1:] != column[:, :-1]
-    above, below = changes[:, 13::-1], changes[:, 14:]
+    above, below = changes[:, COLUMN_REACH - 1 :: -1], changes[:, COLUMN_REACH:]
     up, down = above.argmax(1), below.argmax(1)
-    fits = (above.sum(1) >= 2) & (below.sum(1) >= 2) & (up + down >= 2) & (up + down <= 11)
+    fits = (above.sum(1) >= 2) & (below.sum(1) >= 2) & (up + down >= 1) & (up + down <= 18)
+    tall = np.clip((up + down + 1) / 6, 0.4, 3)
     centres = np.stack([x + 0.25, 2 * row + 0.5 + (down - up) * module / 4], 1)[fits]
-    signs = np.where(column[fits, 14], 1, -1)
+    signs = np.where(column[fits, COLUMN_REACH], 1, -1)
     # A finder is hit on several rows.
     _, once = np.unique((centres // 3) @ (1, width), return_index=True)
-    return Finders(centres * 2**level, module[fits] * 2**level, signs, np.zeros(len(signs)))[once]
+    sides = np.stack([module, module * tall], 1)[fits]
+    return Finders(centres * 2**level, sides * 2**level, signs, np.zeros(len(signs)))[once]
 
 
 def _confirmed(pyramid: Pyramid, level: int, candidates: Finders) -> Finders:
     found = candidates[:: len(candidates) // MOST_CANDIDATES + 1]
-    smallest = np.full(len(found), np.inf)
     for direction in DIRECTIONS:
         if not len(found):
             break
-        steps = direction * found.modules[:, None]
+        steps = direction * found.sides
         shift, scale, match = measure(pyramid, level, found.centres, steps, found.signs)
-        centres = found.centres + steps * shift[:, None] * (direction.min() == 0)
-        keep = match > LEAST_MATCH
-        smallest = np.minimum(smallest, found.modules * scale)[keep]
-        found = Finders(centres, found.modules, found.signs, found.matches + match / len(DIRECTIONS))[keep]
-    return Finders(found.centres, smallest, found.signs, found.matches)
+        centres = found.centres + steps * shift[:, None] * (0 in direction)
+        sides = found.sides * scale[:, None] ** direction if 0 in direction else found.sides
+        found = Finders(centres, sides, found.signs, found.matches + match / len(DIRECTIONS))[match > LEAST_MATCH]
+    return found[found.matches > LEAST_MEAN_MATCH]
 
 
 def _distinct(finders: Finders) -> Finders:
@@ -117,7 +128,7 @@ def _distinct(finders: Finders) -> Finders:
 def _templates(fine: bool) -> tuple[np.ndarray, ...]:
     """The stripes at a range of shifts and scales: each centred, of unit length, and with the window it spans."""
     shifts = np.linspace(-0.4, 0.4, 17) if fine else np.linspace(-1, 1, 9)
-    scales = np.geomspace(0.88, 1.14, 27) if fine else np.geomspace(0.55, 1.8, 15)
+    scales = np.geomspace(0.88, 1.14, 27) if fine else np.geomspace(0.47, 2.1, 19)
     shifts, scales = (grid.ravel() for grid in np.meshgrid(shifts, scales))
     distance = np.abs(PROFILE[:, None] - shifts) / scales
     shade = np.interp(distance, (1.2, 1.8, 2.2, 2.8, 3.2, 3.8), (0, 1, 1, 0, 0, 1))

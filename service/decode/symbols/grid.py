@@ -2,38 +2,61 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from . import zxing
 from .lattice import Lattice, smooth
 from .layout import fixed_patterns
-from .poses import Pose, correlation, nearest_size
+from .poses import Pose, correlation, is_busy, nearest_size
 from .pyramid import Pyramid
 from .symbol import Symbol
 
 # The degree of the surface and the reach of the detail, from stiff to supple. Each starts from the one before.
-FITS = ((2, 6.0), (4, 3.0), (4, 1.8))
+FITS = ((3, 4.0), (6, 1.5), (10, 1.2), (10, 1.2))
 # How far to look for the local grey, how much to undo blur, and how far to lean to dark.
-THRESHOLDS = ((3.0, 0.0, 0.0), (3.0, 0.7, 0.0), (1.5, 0.3, 0.0), (3.0, 0.3, 0.3), (3.0, 0.3, -0.3), (8.0, 0.0, 0.0))
+THRESHOLDS = ((3.0, 0.7, 0.0), (1.5, 0.3, 0.0), (3.0, 0.3, 0.3), (3.0, 0.3, -0.3), (8.0, 0.0, 0.0))
+REACH = 3.0
+MOST_REWORKED = 3
 
 
 class Attempt(NamedTuple):
     symbol: Symbol | None
     timing: float  # how well the stripes between the finders were seen, up to 1
+    is_busy: bool = True  # there is something like data all over it
 
 
 def read_posed(pyramid: Pyramid, pose: Pose) -> Attempt:
-    timing = 0.0
+    """Try each lattice plainly, and then the crispest of them in every other way."""
+    if not is_busy(pyramid, pose):  # it may still be a code, with much of it covered or cut off
+        return Attempt(None, _timing(Lattice.flat(pose, pose.size).darkness(pyramid)), is_busy=False)
+    sampled: list[tuple[Lattice, np.ndarray]] = []
     for lattice in _lattices(pyramid, pose):
         darkness = lattice.darkness(pyramid)
-        fixed = fixed_patterns(lattice.size)
-        for dark in _thresholded(darkness):
-            if symbol := zxing.read_grid(np.where(fixed, fixed > 0, dark)):
-                return Attempt(replace(symbol, corners=lattice.corners()), 1)
-        timing = max(timing, _timing(darkness))
+        if symbol := _decode(lattice, darkness > smooth(darkness, REACH)):
+            return Attempt(symbol, 1)
+        sampled.append((lattice, darkness))
+    timing = max(_timing(darkness) for _, darkness in sampled)
+    for lattice, darkness in sorted(sampled, key=lambda pair: -_crispness(pair[1]))[:MOST_REWORKED]:
+        for dark in chain(_thresholded(darkness), _unblurred(darkness)):
+            if symbol := _decode(lattice, dark):
+                return Attempt(symbol, 1)
     return Attempt(None, timing)
+
+
+def _decode(lattice: Lattice, dark: np.ndarray) -> Symbol | None:
+    fixed = fixed_patterns(lattice.size)
+    symbol = zxing.read_grid(np.where(fixed, fixed > 0, dark))
+    return symbol and replace(symbol, corners=lattice.corners())
+
+
+def _crispness(darkness: np.ndarray) -> float:
+    """Samples at the modules' centres differ most from their neighbours, and agree with the fixed patterns."""
+    contrast, fixed = darkness - smooth(darkness, REACH), fixed_patterns(len(darkness))
+    return float(np.abs(contrast).mean() + 0.3 * (contrast * fixed)[fixed != 0].mean())
 
 
 def _lattices(pyramid: Pyramid, pose: Pose) -> Iterator[Lattice]:
@@ -52,16 +75,20 @@ def _thresholded(darkness: np.ndarray) -> Iterator[np.ndarray]:
         yield contrast > (-lean * smooth(np.abs(contrast), reach) if lean else 0)
 
 
+def _unblurred(darkness: np.ndarray) -> Iterator[np.ndarray]:
+    """Learn the filter that best turns the picture into crisp modules, whichever way it was smeared."""
+    contrast = darkness - smooth(darkness, 4)
+    contrast /= smooth(np.abs(contrast), 4) + 1e-3
+    windows = sliding_window_view(np.pad(contrast, 2, constant_values=-1), (5, 5)).reshape(-1, 25)
+    solver = np.linalg.solve(windows.T @ windows + np.eye(25, dtype=np.float32), windows.T)
+    fixed, guess = fixed_patterns(len(darkness)).ravel(), contrast.ravel()
+    for _ in range(3):
+        for _ in range(3):
+            guess = windows @ (solver @ np.where(fixed, fixed, np.tanh(3 * guess)))
+        yield guess.reshape(darkness.shape) > 0
+
+
 def _timing(darkness: np.ndarray) -> float:
     """The better of the two timing patterns, each a line of alternate modules."""
     stripes = np.diff(fixed_patterns(len(darkness))[6, 6:-6].astype(np.float32))
     return float(correlation(np.diff([darkness[6, 6:-6], darkness[6:-6, 6]]), stripes).max())
-
-
-def is_busy(pyramid: Pyramid, pose: Pose) -> bool:
-    """Tell cheaply whether there is anything like data between the finders, in every quarter but one."""
-    darkness = Lattice.flat(pose, pose.size).darkness(pyramid)
-    changes = np.abs(np.diff(darkness, axis=0))[:, 1:] + np.abs(np.diff(darkness, axis=1))[1:]
-    half = len(changes) // 2
-    quarters = np.sort(changes.reshape(2, half, 2, half).mean((1, 3)).ravel())
-    return bool(quarters[1] > 0.4 * quarters[3])

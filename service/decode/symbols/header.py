@@ -1,4 +1,4 @@
-"""Reads a symbol's structured-append header from its grid of modules, since zxing-cpp does not pass it on."""
+"""Reads the start of a symbol's data from its grid of modules, since zxing-cpp does not pass it on."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +12,7 @@ from .symbol import Part
 STRUCTURED_APPEND = 0b0011
 BYTE_MODE = 0b0100
 HEADER_CODEWORDS = 3
+COUNT_BITS, SIZES_WITH_LONGER_COUNTS = {0b0001: 10, 0b0010: 9}, (57, 125)  # table 3
 # ISO/IEC 18004, table 10: where each mask flips a module, by row and column.
 MASKS: tuple[Callable[[np.ndarray, np.ndarray], np.ndarray], ...] = (
     lambda i, j: (i + j) % 2,
@@ -31,38 +32,53 @@ FORMAT_ROWS = [8, 8, 8, 8, 8, 8, 8, 8, 7, 5, 4, 3, 2, 1, 0]
 FORMAT_COLUMNS = FORMAT_ROWS[::-1]
 
 
-def sequence_part(dark: np.ndarray, level: str, mask: int, flawless: bool) -> Part | None:
-    """`dark` is the grid as it was sampled: perhaps mirrored and, unless `flawless`, with wrong modules."""
+def read_start(dark: np.ndarray, level: str, mask: int, length: int, flawless: bool) -> tuple[int, Part | None]:
+    """Give the mode of the first segment, and the structured-append header if that is what it is.
+
+    `dark` is the grid as it was sampled: perhaps mirrored and, unless `flawless`, with wrong modules.
+    `length` is that of the content. A header that plainly counts it is right, and needs no correction, which is slow.
+    """
     if _format_errors(dark.T, level, mask) < _format_errors(dark, level, mask):
         dark = dark.T
     rows, columns = data_positions(len(dark))
-    mode = int(_codewords(dark, rows[:8], columns[:8], mask)[0]) >> 4
+    codewords = np.packbits(dark[rows, columns] ^ (MASKS[mask](rows, columns) == 0))
+    mode = int(codewords[0]) >> 4
     # Byte mode is three wrong bits away from structured append; other modes are one.
     if mode == BYTE_MODE or (flawless and mode != STRUCTURED_APPEND):
-        return None
-    first, second, third = _first_block(_codewords(dark, rows, columns, mask), len(dark), level)[:HEADER_CODEWORDS]
-    if first >> 4 != STRUCTURED_APPEND:
-        return None
-    return Part(position=first & 15, total=(second >> 4) + 1, parity=(second & 15) << 4 | third >> 4)
+        return mode, None
+    data, checks = _first_block(codewords, len(dark), level)
+    if not (flawless or _counted(data, len(dark)) == length):
+        data = _corrected(data, checks)
+    first, second, third = data[:HEADER_CODEWORDS]
+    part = Part(position=first & 15, total=(second >> 4) + 1, parity=(second & 15) << 4 | third >> 4)
+    return first >> 4, part if first >> 4 == STRUCTURED_APPEND else None
 
 
-def _codewords(dark: np.ndarray, rows: np.ndarray, columns: np.ndarray, mask: int) -> np.ndarray:
-    return np.packbits(dark[rows, columns] ^ (MASKS[mask](rows, columns) == 0))
-
-
-def _first_block(codewords: np.ndarray, size: int, level: str) -> bytes:
-    """Undo the interleaving (section 7.6) for the first block, and correct it."""
-    from reedsolo import ReedSolomonError, RSCodec
+def _first_block(codewords: np.ndarray, size: int, level: str) -> tuple[bytes, bytes]:
+    """Undo the interleaving (section 7.6) for the first block's data and its check words."""
     from segno.consts import ECC
 
     groups = ECC[(size - 17) // 4][LEVEL_BITS[level]]
     blocks = sum(group.num_blocks for group in groups)
     all_data = sum(group.num_blocks * group.num_data for group in groups)
     data, checks = groups[0].num_data, groups[0].num_total - groups[0].num_data
-    block = codewords[::blocks][:data].tobytes() + codewords[all_data::blocks][:checks].tobytes()
+    return codewords[::blocks][:data].tobytes(), codewords[all_data::blocks][:checks].tobytes()
+
+
+def _counted(data: bytes, size: int) -> int | None:
+    """The number of characters that a numeric or alphanumeric segment at the start says it has."""
+    if not (bits := COUNT_BITS.get(data[0] >> 4)):
+        return None
+    bits += 2 * sum(size >= larger for larger in SIZES_WITH_LONGER_COUNTS)
+    return int.from_bytes(data[:HEADER_CODEWORDS]) >> (20 - bits) & (2**bits - 1)
+
+
+def _corrected(data: bytes, checks: bytes) -> bytes:
+    from reedsolo import ReedSolomonError, RSCodec
+
     with suppress(ReedSolomonError):
-        return bytes(RSCodec(checks).decode(block)[0])
-    return block
+        return bytes(RSCodec(len(checks)).decode(data + checks)[0])
+    return data
 
 
 def _format_errors(dark: np.ndarray, level: str, mask: int) -> int:

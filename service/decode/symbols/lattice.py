@@ -15,7 +15,7 @@ from .pyramid import Pyramid, interpolate
 
 SAMPLES = 4  # along a module's side
 WAVE = np.exp(2j * np.pi * np.arange(SAMPLES) / SAMPLES).astype(np.complex64)
-MOST_FITTED = 32  # places along a side at which the surface is fitted
+MOST_FITTED = 42  # places along a side at which the surface is fitted
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def smooth(values: np.ndarray, reach: float) -> np.ndarray:
 def _slip(phases: np.ndarray, anchor: np.ndarray, degree: int, reach: float) -> np.ndarray:
     """Turn phases into distances in modules, which are under a half at the anchor."""
     size = len(phases)
-    surface = _surface(smooth(phases, 1.3), degree)
+    surface = _surface(smooth(phases, min(1.3, 0.65 * reach)), degree)
     for width in (size, 2 * reach, reach):
         surface += np.angle(smooth(phases * np.exp(-1j * surface), width))
     slip = surface / (2 * np.pi)
@@ -114,7 +114,7 @@ def _slip(phases: np.ndarray, anchor: np.ndarray, degree: int, reach: float) -> 
 def _surface(phases: np.ndarray, degree: int) -> np.ndarray:
     """Fit a polynomial's slopes to the turns of phase from one place to the next, which need no unwrapping."""
     size = len(phases)
-    stride = max(2, min(size // MOST_FITTED + 1, 4))
+    stride = min(size // MOST_FITTED + 1, 4)
     places = phases[::stride, ::stride]
     turns = np.concatenate([(places[:, 1:] * places[:, :-1].conj()).ravel(), (places[1:] * places[:-1].conj()).ravel()])
     powers, slopes, orders = _basis(size, stride, degree)
@@ -129,7 +129,7 @@ def _surface(phases: np.ndarray, degree: int) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def _basis(size: int, stride: int, degree: int) -> tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...]]:
-    powers = np.vander(np.linspace(-1, 1, size, dtype=np.float32), degree + 1, increasing=True)
+    powers = np.polynomial.legendre.legvander(np.linspace(-1, 1, size, dtype=np.float32), degree)
     total = np.add.outer(np.arange(degree + 1), np.arange(degree + 1))
     orders = np.nonzero((total > 0) & (total <= degree))
     terms = powers[::stride, None, orders[0]] * powers[None, ::stride, orders[1]]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from .layout import FINDER, SIZES
 from .pyramid import Pyramid
 
 NEIGHBOURS = 8
-SPANS = (9, 230)  # the modules between two finders, as roughly as they are first known
+SPANS = (8, 230)  # the modules between two finders, as roughly as they are first known
+SHORTEST_SPAN = 12
+LEAST_MATCH, LEAST_MATCH_IF_CLEAR, CLEAR_FINDER = 0.62, 0.45, 0.88
+GOOD_FINDER = 0.83  # chance patterns seldom match better
 MOST_RESIZED = 2.6  # from one finder of a code to another
 FINDER_CENTRE = 3.5
 FINDER_OFFSETS = np.arange(-4, 5)
@@ -24,6 +27,7 @@ class Pose:
     module: float  # the shortest side of a module, in pixels
     sign: int
     known: tuple[int, ...]  # which of the top left, top right and bottom left finders were seen
+    match: float = 0  # how well the worst of them fits this pose, up to 1
 
     @property
     def size(self) -> int:
@@ -52,8 +56,8 @@ def finder_centres(size: int) -> np.ndarray:
 def _fellows(finders: Finders) -> tuple[np.ndarray, np.ndarray]:
     """Tell which two finders could be of one code, and how many modules apart they are."""
     resized = finders.modules[:, None] / finders.modules
-    spans = np.linalg.norm(finders.centres[:, None] - finders.centres, axis=2)
-    spans /= np.sqrt(finders.modules[:, None] * finders.modules)
+    sides = np.sqrt(finders.sides[:, None] * finders.sides)
+    spans = np.linalg.norm((finders.centres[:, None] - finders.centres) / sides, axis=2)
     alike = (np.maximum(resized, resized.T) < MOST_RESIZED) & (finders.signs[:, None] == finders.signs)
     return alike & (spans > SPANS[0]) & (spans < SPANS[1]), spans
 
@@ -76,22 +80,31 @@ def triples(finders: Finders) -> np.ndarray:
     resized = np.log(finders.modules[found]).std(1)
     cost = 0.5 * uneven + (1 - np.abs(sine)) + resized + 4 * (1 - finders.matches[found].mean(1))
     cost += 0.1 * np.log(spans[corner, right])
-    keep = (np.abs(sine) > 0.55) & (uneven < 0.95)
+    keep = (np.abs(sine) > 0.25) & (uneven < 0.95)
     return found[keep][np.argsort(cost[keep])]
 
 
 def pairs(finders: Finders) -> list[np.ndarray]:
     fellows, spans = _fellows(finders)
-    found = np.argwhere(np.triu(fellows))
+    good = finders.matches > GOOD_FINDER
+    found = np.argwhere(np.triu(fellows & good & good[:, None]))
     cost = 4 * (1 - finders.matches[found].mean(1)) + np.log(finders.modules[found]).std(1)
     return list(found[np.argsort(cost + 0.1 * np.log(spans[tuple(found.T)]))])
 
 
+def likely_poses(pyramid: Pyramid, group: Finders) -> Iterator[Pose]:
+    """Give the poses that two or three finders bear out."""
+    least = LEAST_MATCH_IF_CLEAR if group.matches.min() > CLEAR_FINDER else LEAST_MATCH
+    for pose in (_poses_of_three if len(group) == 3 else _poses_of_two)(pyramid, group):
+        if (match := _finder_match(pyramid, pose)) > least:
+            yield replace(pose, match=match)
+
+
 def _along(pyramid: Pyramid, finders: Finders, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Measure each finder along its own direction: how far its centre is off, and the length of a module."""
-    level = pyramid.level_for(finders.modules.min(), 3)
+    level = pyramid.level_for(finders.sides.min(), 3)
     units = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    centres, modules = finders.centres, finders.modules * 1.15
+    centres, modules = finders.centres, 1 / np.linalg.norm(units / finders.sides, axis=1)
     for fine in (False, True):
         steps = units * modules[:, None]
         shift, scale, _ = measure(pyramid, level, centres, steps, finders.signs, fine)
@@ -105,19 +118,19 @@ def _homography(centres: np.ndarray, tilts: np.ndarray) -> np.ndarray:
     return np.vstack([np.column_stack([*far, centres[0]]), [*(tilts - 1), 1]])
 
 
-def pose_of_three(pyramid: Pyramid, three: Finders) -> Pose | None:
+def _poses_of_three(pyramid: Pyramid, three: Finders) -> Iterator[Pose]:
     across, down = three.centres[1:] - three.centres[0]
     moves, modules = _along(pyramid, three[np.array([0, 1, 2, 0, 1, 2])], np.array([across] * 3 + [down] * 3))
     centres = three.centres + moves[:3] + moves[3:]
     near, far = modules[[0, 3]], modules[[1, 5]]
     spans = np.linalg.norm(centres[1:] - centres[0], axis=1) / np.sqrt(near * far)
-    if spans.max() > 1.35 * spans.min():
-        return None
+    if spans.max() > 1.35 * spans.min() or spans.max() < SHORTEST_SPAN:
+        return
     homography = _homography(centres, np.sqrt(near / far))
-    return Pose(homography, float(spans.mean()), float(modules.min()), int(three.signs[0]), (0, 1, 2))
+    yield Pose(homography, float(spans.mean()), float(modules.min()), int(three.signs[0]), (0, 1, 2))
 
 
-def poses_of_two(pyramid: Pyramid, two: Finders) -> Iterator[Pose]:
+def _poses_of_two(pyramid: Pyramid, two: Finders) -> Iterator[Pose]:
     """Guess the third finder, lost to glare or damage: the two are on one side, or at opposite corners."""
     line = two.centres[1] - two.centres[0]
     square = np.array([-line[1], line[0]])
@@ -127,6 +140,8 @@ def poses_of_two(pyramid: Pyramid, two: Finders) -> Iterator[Pose]:
     along, aside, *diagonals = modules.reshape(4, 2)
     span = float(np.linalg.norm(line) / np.sqrt(along.prod()))
     sign, module = int(two.signs[0]), float(modules.min())
+    if span < SHORTEST_SPAN:
+        return
     if (along * aside).prod() < np.prod(diagonals):  # a square is narrowest along its sides
         for (corner, far), turn in itertools.product(((0, 1), (1, 0)), (1, -1)):
             third = ends[corner] + turn * square / np.linalg.norm(square) * aside[corner] * span
@@ -143,13 +158,23 @@ def poses_of_two(pyramid: Pyramid, two: Finders) -> Iterator[Pose]:
             yield Pose(_homography(centres, np.ones(2)), span, module, sign, (1, 2))
 
 
-def finder_match(pyramid: Pyramid, pose: Pose) -> float:
+def _finder_match(pyramid: Pyramid, pose: Pose) -> float:
     """Correlate the finders that were seen with squares that lie as the pose says, and give the worst."""
     size = round(pose.span) + 7
     us, vs = finder_centres(size)[list(pose.known)].T[:, :, None, None]
     xs, ys = pose.project(us + FINDER_OFFSETS, vs + FINDER_OFFSETS[:, None], size)
     shades = pyramid.sample(pyramid.level_for(pose.module, 2), xs, ys).reshape(len(pose.known), -1)
     return float(correlation(shades * -pose.sign, FINDER.ravel()).min())
+
+
+def is_busy(pyramid: Pyramid, pose: Pose) -> bool:
+    """Tell whether nearly all of the code's area has edges in it, unlike the paper between two codes."""
+    centres = np.arange(pose.size, dtype=np.float32) + 0.5
+    shades = pyramid.sample(pyramid.level_for(pose.module, 2), *pose.project(centres, centres[:, None], pose.size))
+    changes = np.abs(np.diff(shades, axis=0))[:, 1:] + np.abs(np.diff(shades, axis=1))[1:]
+    side = len(changes) // 4
+    sixteenths = np.sort(changes.reshape(4, side, 4, side).mean((1, 3)).ravel())
+    return bool(sixteenths[3] > 0.4 * sixteenths[12])
 
 
 def correlation(values: np.ndarray, pattern: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ class Pyramid:
         self.images = [grey]
         while min(self.images[-1].size) >= 2 * SMALLEST_SIDE:
             self.images.append(self.images[-1].reduce(2))
-        self.levels = [np.asarray(image) for image in self.images]
+        self.levels = [as_array(image) for image in self.images]
 
     def level_for(self, length: float, pixels: float) -> int:
         """The smallest level on which `length` is still at least `pixels` long."""
@@ -27,6 +27,15 @@ class Pyramid:
 
     def sample(self, level: int, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         return interpolate(self.levels[level], xs * 0.5**level, ys * 0.5**level)
+
+
+def as_array(grey: Image.Image) -> np.ndarray:
+    """Copy a grey picture's pixels once. `np.asarray` copies them twice, in small pieces."""
+    pixels = np.empty((grey.height, grey.width), np.uint8)
+    view = Image.frombuffer("L", grey.size, pixels, "raw", "L", 0, 1)  # pyright: ignore[reportArgumentType]
+    view.readonly = 0
+    view.paste(grey)
+    return pixels
 
 
 def interpolate(values: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:

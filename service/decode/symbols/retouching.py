@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from . import zbar, zxing
+from .pyramid import as_array
 from .symbol import Symbol
 
 Retouch = Callable[[Image.Image], Image.Image | np.ndarray]
@@ -20,7 +21,7 @@ def _spread(pick: np.ufunc) -> Retouch:
     """A 3 by 3 minimum or maximum, which joins dots into modules and fills scratches."""
 
     def spread(image: Image.Image) -> np.ndarray:
-        grey = np.array(image)
+        grey = as_array(image)
         grey[1:-1] = pick(pick(grey[:-2], grey[2:]), grey[1:-1])
         grey[:, 1:-1] = pick(pick(grey[:, :-2], grey[:, 2:]), grey[:, 1:-1])
         return grey
@@ -36,10 +37,12 @@ QUICK: tuple[Retouch, ...] = (_gamma(2.2), _gamma(0.45), _spread(np.minimum), _s
 THOROUGH: tuple[Retouch, ...] = (ImageOps.autocontrast, _sharpened, *QUICK)
 
 
-def read_retouched(image: Image.Image, retouches: tuple[Retouch, ...]) -> Iterator[list[Symbol]]:
+def read_quickly(image: Image.Image, retouches: tuple[Retouch, ...] = QUICK) -> Iterator[list[Symbol]]:
     for retouch in retouches:
-        yield zxing.read_picture(np.asarray(retouch(image)))
+        retouched = retouch(image)
+        yield zxing.read_picture(retouched if isinstance(retouched, np.ndarray) else as_array(retouched))
 
 
-def read_with_zbar(image: Image.Image, inverted: bool = False) -> list[Symbol]:
-    return zbar.read_picture(np.asarray(ImageOps.invert(image) if inverted else image))
+def read_thoroughly(image: Image.Image, inverted: bool) -> Iterator[list[Symbol]]:
+    yield from read_quickly(image, THOROUGH)
+    yield zbar.read_picture(as_array(ImageOps.invert(image) if inverted else image))

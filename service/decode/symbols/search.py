@@ -6,53 +6,27 @@
 4. What is still unread is retouched in several ways, for zxing-cpp and zbar.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from PIL import Image
 
 from ..formats.content import Picture
-from . import retouching, zxing
+from . import retouching, zbar, zxing
 from .finders import Finders, find_finders
-from .grid import is_busy, read_posed
-from .poses import Pose, finder_match, pairs, pose_of_three, poses_of_two, triples
-from .pyramid import Pyramid
-from .symbol import Symbol, encloses
+from .found import Found
+from .grid import Attempt, read_posed
+from .poses import CLEAR_FINDER, GOOD_FINDER, Pose, likely_poses, pairs, triples
+from .pyramid import Pyramid, as_array
 
 SHORTEST_SIDE = 7  # the flattest rMQR symbol
 TINY_PIXELS = 160_000  # a picture under this may have one pixel a module, and is enlarged
-FINDER_PIXELS, CLOSE_FINDER_PIXELS = 1_300_000, 5_000_000  # the largest level searched: always, and if none is read
+FINDER_PIXELS, CLOSE_FINDER_PIXELS = 1_300_000, 5_000_000  # the largest level searched: always, and at most
 RETOUCH_PIXELS, ZBAR_PIXELS = 1_000_000, 350_000
-GOOD_FINDER, PLAIN_FINDER = 0.72, 0.8
-LEAST_POSE_MATCH, PLAIN_POSE_MATCH = 0.4, 0.65
-PLAIN_TIMING = 0.85
-MOST_MISSES = 8  # groups that are tried in vain, in a row
-MOST_GROUPS = 40
-
-
-@dataclass
-class Found:
-    symbols: list[Symbol] = field(default_factory=list)
-    seen: list[np.ndarray] = field(default_factory=list)  # the corners of what is plainly a code, read or not
-
-    def add(self, symbols: Iterable[Symbol], scale: float | np.ndarray = 1, offset: tuple[float, ...] = (0, 0)) -> bool:
-        """Keep those that are new, and tell whether any was."""
-        before = len(self.symbols)
-        for symbol in (symbol.moved(scale, offset) for symbol in symbols):
-            if not any(map(symbol.is_same, self.symbols)):
-                self.symbols.append(symbol)
-        return len(self.symbols) > before
-
-    def covers(self, corners: np.ndarray) -> bool:
-        """Tell whether a symbol of about that size was read there."""
-        centre, side = corners.mean(0), np.ptp(corners, axis=0).max()
-        there = (symbol.corners for symbol in self.symbols if encloses(symbol.corners, centre))
-        return any(0.5 * side < np.ptp(read, axis=0).max() < 2 * side for read in there)
-
-    @property
-    def unread(self) -> bool:
-        return not all(map(self.covers, self.seen))
+PLAIN_POSE_MATCH, CLEAR_POSE_MATCH, PLAIN_TIMING = 0.68, 0.8, 0.85
+# How many groups are tried in vain before giving up. A poor group, or following a grid, counts as several.
+MOST_TRIPLES, MOST_PAIRS, GRID_COST, POOR_GROUP_COST = 30, 8, 4, 7
+MOST_CLOSE_UPS, CLOSE_UP_SIDE = 3, 1000
 
 
 def search(picture: Picture) -> Found:
@@ -63,7 +37,7 @@ def search(picture: Picture) -> Found:
 
     def look(view: Image.Image) -> bool:
         scale = np.divide(picture.grey.size, view.size)
-        in_view = _Search(view, Found([symbol.moved(1 / scale) for symbol in found.symbols]))
+        in_view = _Search(Pyramid(view), Found([symbol.moved(1 / scale) for symbol in found.symbols]))
         has_leads = in_view.run()
         found.add(in_view.found.symbols, scale)
         found.seen += [corners * scale for corners in in_view.found.seen]
@@ -78,9 +52,10 @@ def search(picture: Picture) -> Found:
 
 
 class _Search:
-    def __init__(self, grey: Image.Image, found: Found) -> None:
-        self.pyramid = Pyramid(grey)
+    def __init__(self, pyramid: Pyramid, found: Found) -> None:
+        self.pyramid = pyramid
         self.found = found
+        self.unread: list[Pose] = []
 
     def run(self) -> bool:
         """Tell whether anything like a code is left unread."""
@@ -89,82 +64,79 @@ class _Search:
             found.add(zxing.read_picture(grey), 2**level)
         if pyramid.levels[0].size < TINY_PIXELS:
             self._read_enlarged()
-        largest = pyramid.level_within(FINDER_PIXELS if found.symbols else CLOSE_FINDER_PIXELS)
-        finders = find_finders(pyramid, range(largest, len(pyramid.levels)), found.symbols)
-        unread = self._read_groups(finders)
-        for pose in unread:
+        finders = find_finders(pyramid, self._finder_levels(), found.symbols)
+        self._read_groups(self._read_groups(finders, triples, MOST_TRIPLES), pairs, MOST_PAIRS)
+        for pose in self.unread[:MOST_CLOSE_UPS]:
             if not found.covers(pose.corners()):
-                self._read_close_up(pose.corners(margin=6), pose.module, pose.sign)
-        if not found.symbols or (finders.outside(found.symbols).matches > PLAIN_FINDER).any():
+                self._read_close_up(pose)
+        if not found.symbols or self._has_leads(finders):
             self._read_retouched()
-        return bool((finders.outside(found.symbols).matches > GOOD_FINDER).any())
+        return self._has_leads(finders)
+
+    def _has_leads(self, finders: Finders) -> bool:
+        return self.found.unread or bool((finders.outside(self.found.symbols).matches > GOOD_FINDER).any())
+
+    def _finder_levels(self) -> range:
+        """Look closely if nothing is read yet, or if what is read is fine: codes seen together are often of a size."""
+        pyramid = self.pyramid
+        wanted = min((pyramid.level_for(symbol.module_size, 3) for symbol in self.found.symbols), default=0)
+        largest = min(max(wanted, pyramid.level_within(CLOSE_FINDER_PIXELS)), pyramid.level_within(FINDER_PIXELS))
+        return range(largest, len(pyramid.levels))
 
     def _read_enlarged(self) -> None:
         image = self.pyramid.images[0]
         for scale, resampling in ((2, Image.Resampling.NEAREST), (3, Image.Resampling.BICUBIC)):
             if not self.found.symbols:
                 enlarged = image.resize((image.width * scale, image.height * scale), resampling)
-                self.found.add(zxing.read_picture(np.asarray(enlarged)), 1 / scale)
+                self.found.add(zxing.read_picture(as_array(enlarged)), 1 / scale)
 
-    def _read_groups(self, finders: Finders) -> list[Pose]:
-        """Read the grid of each likely group of finders, and give the poses that stay unread."""
-        unread: list[Pose] = []
-        for pose, match in self._poses(finders):
-            symbol, timing = read_posed(self.pyramid, pose)
-            if symbol:
-                self.found.add([symbol])
-                continue
-            if timing > PLAIN_TIMING or (len(pose.known) == 3 and match > PLAIN_POSE_MATCH):
-                self.found.seen.append(pose.corners())
-            unread.append(pose)
-            if len(unread) >= MOST_MISSES + len(self.found.symbols) // 4:
+    def _read_groups(
+        self, finders: Finders, grouping: Callable[[Finders], Iterable[np.ndarray]], patience: int
+    ) -> Finders:
+        """Read the grid of each likely group, and give the finders that are still not accounted for."""
+        free, misses = np.ones(len(finders), bool), 0
+        for group in grouping(finders) if len(finders) > 1 else ():
+            if misses > patience:
                 break
-        return [pose for pose in unread if len(pose.known) == 3][:2]
-
-    def _poses(self, finders: Finders) -> Iterator[tuple[Pose, float]]:
-        """Give poses worth reading, passing over the finders of the symbols that are read meanwhile."""
-        good = finders[finders.matches > GOOD_FINDER]
-        for among, groups in ((finders, triples), (good, pairs)):
-            among, tried, read = among.outside(self.found.symbols), 0, len(self.found.symbols)
-            free = np.ones(len(among), bool)
-            for group in groups(among) if len(among) > 1 else ():
-                if len(self.found.symbols) > read:
-                    free &= among.are_outside(self.found.symbols[read:])
-                    tried, read = 0, len(self.found.symbols)
-                if not free[group].all():
-                    continue
-                if (tried := tried + 1) > (MOST_GROUPS if len(group) == 3 else 4):
+            if not free[group].all():
+                continue
+            misses += 1 if finders.matches[group].max() > GOOD_FINDER else POOR_GROUP_COST
+            for pose in likely_poses(self.pyramid, finders[group]):
+                attempt = read_posed(self.pyramid, pose)
+                misses += GRID_COST * attempt.is_busy
+                if attempt.symbol and self.found.add([attempt.symbol]):
+                    free &= finders.are_outside([attempt.symbol])
+                    misses = 0
                     break
-                chosen = among[group]
-                for pose in (
-                    [pose_of_three(self.pyramid, chosen)] if len(group) == 3 else poses_of_two(self.pyramid, chosen)
-                ):
-                    if (
-                        len(self.found.symbols) == read
-                        and pose
-                        and (match := finder_match(self.pyramid, pose)) > LEAST_POSE_MATCH
-                        and is_busy(self.pyramid, pose)
-                    ):
-                        yield pose, match
+                if not attempt.symbol and _is_plainly_a_code(finders[group], pose, attempt):
+                    self.found.seen.append(pose.corners())
+                    self.unread += [pose] * attempt.is_busy
+                    free[group] = len(group) < 3 or attempt.timing < PLAIN_TIMING
+        return finders[free]
 
-    def _read_close_up(self, corners: np.ndarray, module: float, sign: int) -> None:
-        level = self.pyramid.level_for(module, 5)
-        image, shrink = self.pyramid.images[level], 2**level
+    def _read_close_up(self, pose: Pose) -> None:
+        level = self.pyramid.level_for(pose.module, 5)
+        image, shrink, corners = self.pyramid.images[level], 2**level, pose.corners(margin=6)
         low, high = (np.clip(edge / shrink, 0, image.size) for edge in (corners.min(0), corners.max(0)))
-        if (high - low).min() < SHORTEST_SIDE:
-            return
-        for pixels_per_module in (3, 5):
-            size = np.clip((high - low) * shrink * pixels_per_module / module, SHORTEST_SIDE, 1000).astype(int)
+        for module in (3, 5) if (high - low).min() > SHORTEST_SIDE else ():
+            size = np.clip((high - low) * shrink * module / pose.module, SHORTEST_SIDE, CLOSE_UP_SIDE).astype(int)
             crop = image.resize(size.tolist(), Image.Resampling.BICUBIC, (*low, *high))
-            place = (high - low) * shrink / size, tuple(low * shrink)
-            if any(self.found.add(symbols, *place) for symbols in retouching.read_retouched(crop, retouching.THOROUGH)):
-                return
-            if self.found.add(retouching.read_with_zbar(crop, inverted=sign < 0), *place):
+            readings = retouching.read_thoroughly(crop, inverted=pose.sign < 0)
+            if any(self.found.add(symbols, (high - low) * shrink / size, low * shrink) for symbols in readings):
                 return
 
     def _read_retouched(self) -> None:
         for level in range(self.pyramid.level_within(RETOUCH_PIXELS), len(self.pyramid.levels)):
-            for symbols in retouching.read_retouched(self.pyramid.images[level], retouching.QUICK):
+            for symbols in retouching.read_quickly(self.pyramid.images[level]):
                 self.found.add(symbols, 2**level)
         level = self.pyramid.level_within(ZBAR_PIXELS)
-        self.found.add(retouching.read_with_zbar(self.pyramid.images[level]), 2**level)
+        self.found.add(zbar.read_picture(self.pyramid.levels[level]), 2**level)
+
+
+def _is_plainly_a_code(group: Finders, pose: Pose, attempt: Attempt) -> bool:
+    """Three clear finders with data between them are enough. Anything less needs a timing pattern too."""
+    if len(group) == 3 and pose.match > CLEAR_POSE_MATCH and attempt.is_busy:
+        return True
+    if not attempt.is_busy:
+        return pose.match > CLEAR_POSE_MATCH and attempt.timing > PLAIN_TIMING
+    return attempt.timing > PLAIN_TIMING and (pose.match > PLAIN_POSE_MATCH or group.matches.min() > CLEAR_FINDER)

@@ -16,8 +16,8 @@ class Sequences(Generic[Place]):
         self._messages: defaultdict[tuple[int, int], list[dict[int, tuple[Symbol, Place]]]] = defaultdict(list)
 
     def add(self, symbol: Symbol, place: Place) -> None:
-        assert symbol.part
-        position, total, parity = symbol.part
+        assert symbol.header.part
+        position, total, parity = symbol.header.part
         messages = self._messages[total, parity]
         message = next((parts for parts in messages if position not in parts), None)
         if message is None:

@@ -1,6 +1,9 @@
 """A QR symbol that was read, and its place in a picture."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,30 +17,49 @@ class Part(NamedTuple):
     parity: int
 
 
+class Header(NamedTuple):
+    """What a symbol says about its own content."""
+
+    declared_text: str | None = None  # the text, where it names its encoding
+    part: Part | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Symbol:
     content: bytes
     corners: np.ndarray  # (4, 2): x and y, from the symbol's own top left, round by its top right
-    declared_text: str | None = None  # where the symbol itself names its encoding
-    part: Part | None = None
     modules: int = 21  # along its width
+    # A symbol is read many times over, at each scale, so this is worked out only for the reading that is kept.
+    read_header: Callable[[], Header] = Header
 
-    def moved(self, scale: float | np.ndarray, offset: tuple[float, float] | np.ndarray = (0, 0)) -> "Symbol":
+    @cached_property
+    def header(self) -> Header:
+        return self.read_header()
+
+    def moved(self, scale: float | np.ndarray, offset: float | np.ndarray = 0) -> "Symbol":
         return replace(self, corners=self.corners * scale + offset)
 
-    @property
+    @cached_property
     def module_size(self) -> float:
-        return float(np.hypot(*(self.corners[1] - self.corners[0]))) / self.modules
+        return math.dist(self.corners[0], self.corners[1]) / self.modules
 
     def is_same(self, other: "Symbol") -> bool:
-        return (self.content, self.part) == (other.content, other.part) and bool(
-            encloses(self.corners, other.corners.mean(0)) or encloses(other.corners, self.corners.mean(0))
+        """Two readings are of one symbol if they agree, and their centres are nearer than two symbols' can be."""
+        return self.content == other.content and math.dist(self._circle[0], other._circle[0]) < max(
+            self._circle[1], other._circle[1]
         )
+
+    @cached_property
+    def _circle(self) -> tuple[tuple[float, float], float]:
+        """The centre, and half the shortest side."""
+        points = self.corners.tolist()
+        xs, ys = zip(*points, strict=True)
+        return (sum(xs) / 4, sum(ys) / 4), min(math.dist(points[at - 1], points[at]) for at in range(4)) / 2
 
 
 def encloses(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Tell which of `points` (..., 2) lie in a convex quadrilateral."""
-    edges = corners[[1, 2, 3, 0]] - corners
+    """Tell which of `points` (..., 2) lie in the convex quadrilaterals `corners` (..., 4, 2)."""
+    edges = corners[..., [1, 2, 3, 0], :] - corners
     offsets = points[..., None, :] - corners
-    sides = edges[:, 0] * offsets[..., 1] - edges[:, 1] * offsets[..., 0]
+    sides = edges[..., 0] * offsets[..., 1] - edges[..., 1] * offsets[..., 0]
     return (sides >= 0).all(-1) | (sides <= 0).all(-1)

@@ -7,27 +7,72 @@ from .symbol import Symbol
 
 # Text has no control characters but white space, escape, and the separators that GS1 and ISO 15434 use.
 BINARY = re.compile(r"[\x00-\x03\x05-\x08\x0e-\x1a\x7f-\x9f]")
-UNDECLARED_ENCODINGS = ["cp932", "gb18030", "latin_1"]
+
+# A code's text is too short for a general detector: charset-normalizer takes ﾃﾞｻﾞｲﾝ for Chinese and São for Japanese.
+# So each encoding's characters have a rough cost in bits, by how common they are, and the cheapest reading wins.
+ASCII = (rb"[\x00-\x7f]", 5)
+COSTS: dict[str, tuple[tuple[bytes, float], ...]] = {
+    "latin-1": (
+        ASCII,
+        (rb"[\x80-\x9f]", 30),
+        (rb"(?<=[\xa0-\xff])[\xa0-\xff]", 12),
+        (rb"[\xdf-\xff]", 7),
+        (rb"[\xa0-\xde]", 9),
+    ),
+    "cp932": (
+        ASCII,
+        (rb"[\xb3\xb6-\xc4\xca-\xce]\xde|[\xca-\xce]\xdf", 9),  # a half-width kana with its voicing mark
+        (rb"(?<=[\xa6-\xdf])[\xb0-\xdd]", 6),
+        (rb"[\xb0-\xdd]", 9.5),
+        (rb"[\xa1-\xaf]", 10),
+        (rb"[\x81-\x83].", 8),  # punctuation and kana
+        (rb"[\x88-\x98].", 12),  # first-level kanji
+        (rb"[\x84-\x9f\xe0-\xfc].|.", 20),
+    ),
+    "gb18030": (
+        ASCII,
+        (rb"[\xa1-\xa3][\xa1-\xfe]", 9),  # punctuation
+        (rb"[\xb0-\xd7][\xa1-\xfe]", 11.5),  # first-level hanzi
+        (rb"[\xd8-\xf7][\xa1-\xfe]", 16),
+        (rb".[0-9]..|..", 22),
+    ),
+}
 
 
 def text_of(parts: Sequence[Symbol]) -> tuple[str, str | None]:
     """Give the text of a symbol or a sequence of them and, if it is binary, its bytes in hex."""
     content = b"".join(part.content for part in parts)
-    if any(part.declared_text is not None for part in parts) and not (len(parts) > 1 and _is_utf8(content)):
-        text = "".join(part.declared_text or _undeclared_text(part.content) for part in parts)
+    # A sequence may be cut inside a character.
+    if any(part.header.declared_text is not None for part in parts) and not (parts[1:] and _decodes(content, "utf-8")):
+        text = "".join(part.header.declared_text or undeclared_text(part.content) for part in parts)
     else:
-        text = _undeclared_text(content)
+        text = undeclared_text(content)
     return text, content.hex() if BINARY.search(text) else None
 
 
-def _is_utf8(content: bytes) -> bool:
-    return content.decode(errors="ignore").encode() == content
+def undeclared_text(content: bytes) -> str:
+    """Read the bytes of a symbol that names no encoding. Binary content comes out as Latin-1.
 
-
-def _undeclared_text(content: bytes) -> str:
-    if _is_utf8(content):
+    >>> undeclared_text("欢迎光临".encode("gb2312")), undeclared_text("São Paulo".encode("latin-1"))
+    ('欢迎光临', 'São Paulo')
+    """
+    if _decodes(content, "utf-8"):
         return content.decode()
-    from charset_normalizer import from_bytes
+    costs = {encoding: _cost(content, encoding) for encoding in COSTS if _decodes(content, encoding)}
+    best = min(costs, key=costs.__getitem__)
+    looks_random = costs[best] > 7 * len(content) and BINARY.search(content.decode(best))
+    return content.decode("latin-1" if looks_random else best)
 
-    best = from_bytes(content, cp_isolation=UNDECLARED_ENCODINGS, preemptive_behaviour=False).best()
-    return str(best) if best and not BINARY.search(str(best)) else content.decode("latin-1")
+
+def _decodes(content: bytes, encoding: str) -> bool:
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _cost(content: bytes, encoding: str) -> float:
+    classes = COSTS[encoding]
+    characters = re.finditer(b"|".join(b"(%b)" % pattern for pattern, _ in classes), content, re.DOTALL)
+    return sum(classes[(character.lastindex or 1) - 1][1] for character in characters)

@@ -1,13 +1,16 @@
 """Reading with zxing-cpp."""
 
+from functools import partial
+
 import numpy as np
 import zxingcpp
-from zxingcpp import Barcode, BarcodeFormat, Binarizer, TextMode
+from zxingcpp import Barcode, Binarizer, TextMode
 
-from .header import sequence_part
-from .symbol import Symbol
+from .header import read_start
+from .symbol import Header, Symbol
 
 QR_FORMATS = zxingcpp.barcode_formats_from_str("QRCode,MicroQRCode,RMQRCode")
+KANJI_AND_HANZI_MODES = (0b1000, 0b1101)
 MODEL_1 = "]Q0"
 BINARY_ECI = b"\\000899"
 
@@ -37,10 +40,14 @@ def _symbol(barcode: Barcode) -> Symbol:
     at = barcode.position
     corners = np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)], float)
     dark = np.asarray(barcode.to_image(add_quiet_zones=False)) == 0
-    part, extra = None, barcode.extra
-    if barcode.symbology == BarcodeFormat.QRCode and barcode.symbology_identifier != MODEL_1 and _is_full_size(dark):
-        part = sequence_part(dark, extra["ECLevel"], extra["DataMask"], flawless=extra.get("UEC") == 1)
-    return Symbol(barcode.bytes, corners, _declared_text(barcode, dark), part, dark.shape[1])
+    return Symbol(barcode.bytes, corners, dark.shape[1], partial(_header, barcode, dark))
+
+
+def _header(barcode: Barcode, dark: np.ndarray) -> Header:
+    mode, part, extra = None, None, barcode.extra or {}
+    if _is_full_size(dark) and barcode.symbology_identifier != MODEL_1:
+        mode, part = read_start(dark, extra["ECLevel"], extra["DataMask"], len(barcode.bytes), extra.get("UEC") == 1)
+    return Header(barcode.text if mode in KANJI_AND_HANZI_MODES else _declared_text(barcode, dark), part)
 
 
 def _is_full_size(dark: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ..content import Enclosure, Picture, Step
 from ..kinds import kind_of
@@ -105,7 +105,12 @@ def _drawing(shapes: list[Mark], step: Step | None) -> Picture:
         partial(canvas.resize, (canvas.width * across, canvas.height * down), Image.Resampling.NEAREST)
         for across, down in STRETCHES
     ]
-    return Picture(canvas, step, other_views=views)
+    return Picture(canvas, step, other_views=[*views, partial(_on_black, canvas)])
+
+
+def _on_black(canvas: Image.Image) -> Image.Image:
+    """Light blocks for a dark screen have no margin of their own."""
+    return ImageOps.expand(ImageOps.crop(canvas, MARGIN), MARGIN, 0)
 
 
 def _adjacent_groups(pictures: list[Mark]) -> Iterator[list[Mark]]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from ..content import Enclosure
 from ..drawing.boxes import UNSIZED_CELL, Box, Cell, column, row, table, wrapped
-from ..drawing.glyphs import LINE_HEIGHT, line_box
+from ..drawing.glyphs import BLOCK, LINE_HEIGHT, line_box
 from .styles import Style, Styles, length, shade
 
 DISPLAYS = {
@@ -24,6 +25,7 @@ DISPLAYS = {
     "tr": "table-row",
 }
 COLLAPSIBLE = re.compile(r"[ \t\r\n]+")
+INDENTED_BREAK = re.compile(r"\n[ \t]*")
 REPEATED_TRACKS = re.compile(r"repeat\(\s*(\d{1,3})\s*,\s*([^)]*)")
 NOMINAL_WIDTH = 600  # what a percentage is taken of, for an element with nothing in it
 
@@ -46,12 +48,13 @@ class Ink(NamedTuple):
 class Layout:
     styles: Styles
     picture: Callable[[LexborNode, float, float], Box]  # an <img>, given its stated width and height
+    background: Callable[[LexborNode], Enclosure | None]
 
     def element(self, node: LexborNode, style: Style, ink: Ink) -> Box:
         ink, display = ink.within(node, style), _display(node, style)
         width, height = length(style.get("width")), length(style.get("height"))
         if display.endswith("table"):
-            box = table(self._rows(node, ink, {}))
+            box = _table(list(self._rows(node, ink, {})))
         elif display.endswith(("flex", "grid")):
             box = self._items(node, style, ink, width)
         else:
@@ -61,7 +64,7 @@ class Layout:
             box.height = height or box.height
         else:
             box.width, box.height = max(width, box.width), max(height, box.height)
-        box.fill = _background(style)
+        box.fill = self.background(node) or _background(style)
         return box
 
     def _children(self, node: LexborNode) -> Iterator[tuple[LexborNode, Style]]:
@@ -147,6 +150,14 @@ class Layout:
         return Cell(box, *spans)
 
 
+def _table(rows: list[list[Cell]]) -> Box:
+    """Rows of different numbers of cells, each with its own width, can only be meant to fill their lines."""
+    is_sized = all(cell.box.width and cell.box.height and cell[1:] == (1, 1) for cells in rows for cell in cells)
+    if is_sized and len({len(cells) for cells in rows}) > 2:
+        return column(row(cell.box for cell in cells) for cells in rows)
+    return table(rows)
+
+
 class _Text(Box):
     __slots__ = ()
 
@@ -156,7 +167,9 @@ def _is_text(box: Box) -> bool:
 
 
 def _text(text: str, ink: Ink) -> Iterator[Box | None]:
-    if not ink.keeps_spaces:
+    if not ink.keeps_spaces and BLOCK.search(text):  # a mail program may keep its spaces, so keep them here too
+        text = INDENTED_BREAK.sub("", text) if "\xa0" in text else text.strip("\r\n")
+    elif not ink.keeps_spaces:
         is_one_line = "\n" not in text and text.strip(" ")
         text = COLLAPSIBLE.sub(" ", text if is_one_line else text.strip(" \t\r\n"))
     for number, line in enumerate(text.split("\n")):

@@ -11,7 +11,6 @@ from ..content import Content, Enclosure, Step, Unread
 from ..data_urls import content_of, is_data_url
 from ..drawing.boxes import Box
 from ..drawing.canvas import Painter
-from ..text import as_text
 from .layout import Ink, Layout
 from .styles import Styles, length
 
@@ -29,7 +28,7 @@ Finder = Callable[[str], Enclosure | None]
 
 
 def read(content: bytes) -> Content:
-    return read_markup(as_text(content), Painter())
+    return read_markup(content.decode(errors="replace"), Painter())
 
 
 def read_markup(markup: str, painter: Painter, step: Step | None = None, find: Finder | None = None) -> Content:
@@ -39,7 +38,7 @@ def read_markup(markup: str, painter: Painter, step: Step | None = None, find: F
     sources.gather(page, markup)
     if page.root:
         try:
-            layout = Layout(sources.styles, sources.picture).element(page.root, {}, Ink())
+            layout = Layout(sources.styles, sources.picture, sources.background).element(page.root, {}, Ink())
         except RecursionError:
             yield Unread("drawing-not-read", step)
         else:
@@ -70,7 +69,7 @@ class _Sources:
             for found in STYLE_ADDRESS.finditer(
                 FONT_FACE.sub("", node.text() if is_sheet else node.attrs["style"] or "")
             ):
-                self._note(found[1] or found[2] or found[3] or "", node)
+                self._note(found[found.lastindex or 0], node)
         for node in page.css("svg:not(svg svg)"):
             self._carry(_as_xml(node.html or "").encode())
         for node in page.css("iframe[srcdoc]"):
@@ -86,6 +85,10 @@ class _Sources:
             scale = width / own_width or height / own_height or 1
             width, height = own_width * scale, own_height * scale
         return Box(width, height, source)
+
+    def background(self, node: LexborNode) -> Enclosure | None:
+        found = STYLE_ADDRESS.search(node.attributes.get("style") or "")
+        return self._resolve(found[found.lastindex or 0] if found else node.attributes.get("background") or "")
 
     def _resolve(self, address: str) -> Enclosure | None:
         if is_data_url(address):
