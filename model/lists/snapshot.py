@@ -22,6 +22,8 @@ from .expressions import canonical_path, host_and_parents, path_and_folders
 
 FILE_NAME = "lists.snapshot"
 MAGIC = b"qrvet lists 1\n"
+# One host is narrower than its whole site, and its front page narrower still; but any longer path beats both.
+NARROWING: dict[Scope, float] = {"branch": 0, "host": 0.25, "home": 0.5}
 
 
 class Contents(msgspec.Struct, frozen=True):
@@ -41,7 +43,7 @@ class Match(NamedTuple):
     name: str
     action: Action
     host_detail: int
-    path_detail: int
+    path_detail: float
 
     def is_narrower_than(self, other: "Match") -> bool:
         return (
@@ -50,7 +52,7 @@ class Match(NamedTuple):
             and self.detail() > other.detail()
         )
 
-    def detail(self) -> int:
+    def detail(self) -> float:
         return self.host_detail + self.path_detail
 
 
@@ -92,19 +94,18 @@ class Snapshot:
             for path in paths:
                 if not self._may_hold(host + path):
                     continue
-                yield from self._look_up("branch", host + path, len(host), len(path))
+                yield from self._look_up("branch", host, path)
                 if path == "/" and host == hosts[0]:
-                    # One host is narrower than the same with its subdomains, and its front page narrower still.
-                    yield from self._look_up("host", host + path, len(host) + 1, 1)
+                    yield from self._look_up("host", host, path)
                     if own_path == "/":
-                        yield from self._look_up("home", host + path, len(host) + 1, 2)
+                        yield from self._look_up("home", host, path)
 
-    def _look_up(self, scope: Scope, expression: str, host_detail: int, path_detail: int) -> Iterator[Match]:
-        key = entry_key(scope, expression)
+    def _look_up(self, scope: Scope, host: str, path: str) -> Iterator[Match]:
+        key = entry_key(scope, host + path)
         index = bisect_left(self._keys, key)
         while index < len(self._keys) and self._keys[index] == key:
             name, action = divmod(self._tags[index], len(ACTIONS))
-            yield Match(self._names[name], ACTIONS[action], host_detail, path_detail)
+            yield Match(self._names[name], ACTIONS[action], len(host), len(path) + NARROWING[scope])
             index += 1
 
 

@@ -57,7 +57,7 @@ def failure(path: str, error: QrvetError) -> Response:
     if status in (429, 503):
         response.headers["Retry-After"] = (isinstance(error, Refusal) and error.retry_seconds) or RETRY_SECONDS
     elif status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
+        response.headers["WWW-Authenticate"] = 'Bearer realm="qrvet"'  # Google's client cannot parse it with no realm
     return response
 
 

@@ -48,6 +48,15 @@ class Server:
     def workers(self):
         return [child for child in psutil.Process(self.process.pid).children() if is_running(child)]
 
+    def replace_workers(self):
+        old = eventually(self.workers)
+        for worker in old:
+            worker.kill()
+        eventually(lambda: len(set(self.workers()) - set(old)) == len(old))
+
+    def listeners(self):
+        return [one for one in psutil.Process(self.process.pid).net_connections() if one.status == psutil.CONN_LISTEN]
+
     def kill(self):
         """End the server and all that it started, without warning."""
         with suppress(psutil.NoSuchProcess):

@@ -1,0 +1,142 @@
+import bz2
+import gzip
+import json
+
+import pytest
+
+from qrvet.model import Checker
+from support.cli import json_lines, qrvet
+from support.cluster import free_port
+from support.web import DECEITFUL, command, mock_site
+
+URLHAUS = (
+    b"# Dump\r\n# id,dateadded,url,url_status,last_online,threat,tags,urlhaus_link,reporter\r\n"
+    b'"1","2026-01-01 00:00:00","http://bad.example/a,b","online","","malware_download","x,y","https://u.example/1/","r"\r\n'
+)
+PHISHTANK = [{"phish_id": 1, "url": "http://bad.example/p", "phish_detail_url": "http://tank.example/1", "details": []}]
+FEED = b"".join(b"http://bad.example/%d\n" % number for number in range(50))
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(data_dir):
+    pass
+
+
+def entries(name):
+    return [" ".join(entry.values()) for entry in json_lines(command("lists", "show", name, "--json").stdout)]
+
+
+def whole(content):
+    return b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(content), content)
+
+
+def sync(*answers, options=()):
+    waiting = list(answers)
+    with mock_site(lambda request: request.wfile.write(waiting.pop(0))) as port:
+        return command("lists", "sync", *options, env={"QRVET_LIST_SOURCES": f"feed=http://127.0.0.1:{port}/hunter2"})
+
+
+def test_changes_reach_a_running_checker_and_the_reason_names_the_list():
+    checker, form = Checker(), "https://docs.google.com/forms/d/e/bad/viewform"
+    assert "this page" in command("lists", "add", form, "--list", "our finds").stdout
+    result = checker.check(f"{form}?usp=1")
+    assert (result.verdict, result.reasons[0].params) == ("malicious", {"list": "our finds"})
+    assert qrvet("check", form).returncode == 1
+    assert checker.check(form.replace("bad", "good")).verdict != "malicious"
+    assert command("lists", "remove", "hxxps://docs[.]google[.]com/forms/d/e/bad/viewform").exit_code == 0
+    assert checker.check(form).verdict != "malicious"
+    command("lists", "add", "--allow", DECEITFUL)
+    assert checker.check(DECEITFUL).verdict == "no-known-risk"
+
+
+def test_adding_an_entry_again_replaces_it():
+    command("lists", "add", "a.example", "*.b.example", "A.example.")
+    command("lists", "add", "--allow", "https://a.example")
+    assert entries("local") == ["block branch b.example/", "allow branch a.example/"]
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["add", "b.example", "oops"], "'oops' is neither"),
+        (["add", "b.example", "--list", "\x1b[2J"], "a name is"),
+        (["remove", "b.example"], "no entry b[.]example/"),
+        (["remove", "--list", "local"], "--all"),
+        (["remove", "--list", "other", "--all"], "no list named other"),
+        (["show", "other"], "no list named other"),
+        (["sync"], "QRVET_LIST_SOURCES"),
+        (["import", __file__, "--name", "local"], "Pick another name"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(args, message):
+    command("lists", "add", "a.example")
+    run = command("lists", *args)
+    assert run.exit_code == 2
+    assert message in run.stderr
+    assert entries("local") == ["block branch a.example/"]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "expected"),
+    [
+        ("feed.csv.gz", gzip.compress(URLHAUS), ["block branch bad.example/a,b"]),
+        ("feed.json.bz2", bz2.compress(json.dumps(PHISHTANK).encode()), ["block branch bad.example/p"]),
+        (
+            "feed.txt",
+            b"https://a.example/\nhttp://A.example\nhttp://b.example/x\n",
+            ["block home a.example/", "block branch b.example/x"],
+        ),
+        ("feed", b"127.0.0.1 localhost\n0.0.0.0 a.example # ad\n", ["block host a.example/"]),
+        (
+            "feed.txt",
+            b"||a.example^\n@@||b.a.example^\n||c.example/x\n",
+            ["block branch a.example/", "except branch b.a.example/"],
+        ),
+    ],
+    ids=["urlhaus", "phishtank", "openphish", "hosts", "adblock"],
+)
+def test_feeds_are_imported_as_they_are_downloaded(tmp_path, file, content, expected):
+    (tmp_path / file).write_bytes(content)
+    assert command("lists", "import", tmp_path / file).exit_code == 0
+    assert entries("feed") == expected
+    assert command("lists", "remove", "--list", "feed", "--all").exit_code == 0
+    assert "no lists" in command("lists", "show").stdout
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        whole(b""),
+        whole(b"# nothing today\n"),
+        whole(b"<html><title>Log in</title></html>"),
+        whole(FEED)[:-22],
+        whole(gzip.compress(FEED)[:-20]),
+        whole(FEED[:210]),
+        b"HTTP/1.1 200 OK\r\n\r\n" + FEED[:-3],
+        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n" % (len(FEED), FEED),
+        whole(FEED).replace(b"200 OK", b"429 Slow down"),
+        b"",
+    ],
+    ids=["empty", "comment", "page", "short", "gzip", "shrunk", "mid-line", "chunks", "status", "hang-up"],
+)
+def test_a_failed_refresh_keeps_the_old_list_and_hides_its_address(answer):
+    assert sync(whole(FEED)).stdout == "feed: 50 entries.\n"
+    run = sync(answer)
+    assert run.exit_code == 2
+    assert "feed stays as it was" in run.stderr
+    assert "hunter2" not in run.output
+    assert len(entries("feed")) == 50
+
+
+def test_a_refresh_follows_a_redirect_and_replaces_the_list():
+    sync(whole(FEED))
+    moved = b"HTTP/1.1 302 Found\r\nLocation: /new\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+    assert sync(moved, whole(URLHAUS), options=["--force"]).stdout == "feed: 1 entry, in place of 50.\n"
+
+
+def test_one_dead_source_does_not_stop_the_others():
+    with mock_site(lambda request: request.wfile.write(whole(FEED))) as port:
+        sources = f"dead=http://127.0.0.1:{free_port()}/hunter2 live=http://127.0.0.1:{port}/"
+        run = command("lists", "sync", "--list-sources", sources)
+    assert (run.exit_code, run.stdout) == (2, "live: 50 entries.\n")
+    assert "hunter2" not in run.output
