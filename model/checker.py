@@ -33,7 +33,8 @@ class Checker:
     ) -> None:
         self.model = load_model(None if model is None else Path(model))
         self._lists = lists or Lists()
-        self._tracer = Tracer(self.model.suffixes, known_hosts(), LinkRules(self.model, known_brands()), expand)
+        self._brands = known_brands()
+        self._tracer = Tracer(self.model.suffixes, known_hosts(), LinkRules(self.model, self._brands), expand)
 
     def check(self, text: str, explain: bool = False) -> Result:
         """Judge one payload. Raise QrvetError if it is past the limit, or if the lists are damaged."""
@@ -80,16 +81,17 @@ class Checker:
         payload = read_payload(text, self.model.suffixes)
         hops: list[Hop] = []
         for address in payload.addresses:
-            if len(hops) <= MAX_LINKS:
-                self._tracer.trace(address, hops)
+            self._tracer.trace(address, hops)
+            if len(hops) > MAX_LINKS:
+                break
         return text, payload, hops
 
     def _judge(self, hops: list[Hop], explain: bool) -> list[Link]:
         snapshot = self._lists.current()
         hits = snapshot.match_many([hop.address for hop in hops]) if snapshot else repeat(None)
-        for_tree = [hop.address for hop in hops if hop.for_tree]
+        for_tree = [hop.for_tree for hop in hops if hop.for_tree]
         assessments = iter(self.model.assess(for_tree, explain) if for_tree else ())
         return [
-            own_link(hop, next(assessments) if hop.for_tree else None, hit)
+            own_link(hop, next(assessments) if hop.for_tree else None, hit, self._brands)
             for hop, hit in zip(hops, hits, strict=False)
         ]

@@ -1,10 +1,11 @@
 """Following a payload's links through wrappers and shorteners, and applying the rules to each."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 
-from ..features.address import Address
+from ..features.address import Address, parse_address
 from ..features.catalogue import reason
 from ..features.limits import MAX_LINKS, MAX_WRAPPERS
 from ..features.links.hosts import DYNAMIC_CODE, HIDES_DESTINATION, PLATFORM, SHORTENER, WRAPPER, Hosts
@@ -16,6 +17,8 @@ from ..features.suffixes import Suffixes
 from .rules.link_rules import LinkRules
 
 Expand = Callable[[str], str | None]
+_PASSES_ON = WRAPPER | HIDES_DESTINATION
+_SIGN_IN_PAGE = re.compile("(?i)log[io]n|sign-?in|auth|sso|saml")
 _OWN_DEVICE = frozenset({"localhost", "127.0.0.1", "[::1]"})
 
 
@@ -24,7 +27,8 @@ class Hop(Struct, gc=False):
 
     address: Address
     warnings: tuple[Reason, ...]
-    for_tree: bool = True  # false for a shortener or a wrapper, whose own address says nothing
+    roles: int  # of its host
+    for_tree: Address | None  # None for a shortener or a wrapper, whose own address says nothing
     hidden: Reason | None = None  # why its destination is unknown
     targets: tuple["Hop", ...] = ()
     app_targets: tuple[AppLink, ...] = ()
@@ -42,11 +46,11 @@ class Tracer:
     def trace(self, address: Address, hops: list[Hop], depth: int = 0) -> Hop:
         """Add a link and then its targets to a payload's `hops`, until they are one more than MAX_LINKS."""
         roles, detail = self._hosts.look_up(address)
-        hop = Hop(address, self._rules.warnings(address, roles, detail))
+        hop = Hop(address, self._rules.warnings(address, roles, detail), roles, address)
         hops.append(hop)
         mentioned = mentioned_targets(address, self._suffixes)
-        if roles & (WRAPPER | HIDES_DESTINATION):
-            targets = self._pass_through(hop, roles, detail, mentioned, hops)
+        if roles & _PASSES_ON:
+            targets = self._pass_through(hop, detail, mentioned, hops)
         elif mentioned:
             targets = self._elsewhere(hop, mentioned)
         else:
@@ -55,11 +59,16 @@ class Tracer:
             hop.too_deep = True
         else:
             hop.targets = tuple(self.trace(each, hops, depth + 1) for each in targets if len(hops) <= MAX_LINKS)
+        if hop.for_tree and _SIGN_IN_PAGE.search(address.subdomain + address.path):
+            # An honest return address is a sign-in path too, as a scam's is. Only its site tells them apart.
+            for target in hop.targets:
+                if target.for_tree and not target.roles & PLATFORM:
+                    target.for_tree = parse_address(f"https://{target.address.host}/", self._suffixes)
         return hop
 
-    def _pass_through(self, hop: Hop, roles: int, packing: str, mentioned: list[str], hops: list[Hop]) -> list[Address]:
-        address = hop.address
-        hop.for_tree = False
+    def _pass_through(self, hop: Hop, packing: str, mentioned: list[str], hops: list[Hop]) -> list[Address]:
+        address, roles = hop.address, hop.roles
+        hop.for_tree = None
         links = wrapped_targets(address, packing, self._suffixes) if roles & WRAPPER else []
         may_ask = not links and roles & (SHORTENER | DYNAMIC_CODE)
         # One payload must not be able to set off a hundred requests.
@@ -89,4 +98,4 @@ class Tracer:
         if target.domain != address.domain:
             return False
         roles, detail = self._hosts.look_up(target)
-        return not roles & (PLATFORM | WRAPPER | HIDES_DESTINATION) and not self._rules.warnings(target, roles, detail)
+        return not roles & (PLATFORM | _PASSES_ON) and not self._rules.warnings(target, roles, detail)

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 from ..features.catalogue import reason
 from ..features.limits import MAX_LINKS, MAX_WRAPPERS
+from ..features.links.brands import Brands
+from ..features.links.hosts import PLATFORM, SIGN_IN
 from ..features.payloads.fields import Fields, make_fields
 from ..features.payloads.reading import Payload
 from ..features.results import VERDICTS, Link, Reason, Result, Verdict, worst
 from .lists.snapshot import ListHit
 from .rules.actions import judge_action
+from .rules.exemptions import exemption
 from .tracing import Hop
 from .url_model import Assessment
 
 Opinion = tuple[Verdict, tuple[Reason, ...]]
 
 
-def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None) -> Link:
+def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None, brands: Brands) -> Link:
     """Judge a link as if it had no targets."""
     address = hop.address
     if assessment is None:
@@ -26,6 +29,8 @@ def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None) -> Li
         verdict, reasons = assessment.verdict, assessment.reasons
     if hop.warnings:
         verdict, reasons = "malicious" if verdict == "malicious" else "suspicious", (*hop.warnings, *reasons)
+    elif reasons and assessment and not hop.roles & PLATFORM and (why := exemption(address, brands)):
+        verdict, reasons = "no-known-risk", (why,)
     if hit and hit.blocked:
         verdict, reasons = "malicious", (hit.reason, *reasons)
     elif hit and hop.hidden:  # to allow a link is not to allow its unseen target
@@ -37,7 +42,7 @@ def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None) -> Li
 
 def result_of(text: str, payload: Payload, hops: list[Hop], links: list[Link], model: str) -> Result:
     """`links` has each hop's `own_link`."""
-    if len(hops) == 1 and not (payload.app_links or hops[0].app_targets or hops[0].warnings):
+    if len(hops) == 1 and not (payload.app_links or hops[0].app_targets or hops[0].roles & SIGN_IN):
         link = links[0]
         return Result(text, payload.kind, link.verdict, link.score, payload.fields, link.reasons, (link,), model)
     judged = {id(hop): link for hop, link in zip(hops, links, strict=True)}
@@ -86,6 +91,6 @@ def _highest_score(links: list[Link] | tuple[Link, ...]) -> float | None:
 
 def _tokens(payload: Payload, hops: list[Hop]) -> Fields:
     """A link that signs in or carries a key is a secret, wherever in the payload it stands."""
-    tokens = [hop.address.url for hop in hops if any(each.code == "account-link" for each in hop.warnings)]
+    tokens = [hop.address.url for hop in hops if hop.roles & SIGN_IN]
     tokens += [link.token for links in (payload.app_links, *(hop.app_targets for hop in hops)) for link in links]
     return make_fields(("token", token) for token in tokens)

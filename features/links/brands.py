@@ -113,7 +113,7 @@ class Brands:
         found: list[Mention] = []
         shape = shape_of(text)
         joined = shape.replace("-", "")
-        if starts := self._starts.intersection(zip(joined, joined[1:], joined[2:], joined[3:], strict=False)):
+        if starts := self._starts.intersection(zip(joined, joined[1:], joined[2:], joined[3:])):  # noqa: B905 (quicker)
             for start in starts:
                 for name in self._by_start[start]:
                     if name.shape in joined:
@@ -131,11 +131,11 @@ class Brands:
                     if one_edit_apart(word, name.shape):
                         found.append(Mention(name, "misspelt", text[:at], text[at : at + size], text[at + size :]))
             at += size + 1
-        if len(found) > 1:
-            found = sorted(
-                set(found), key=lambda mention: (len(mention.before), -len(mention.written), mention.name.text)
-            )
-        return found
+        return sorted(set(found), key=_reading_order) if len(found) > 1 else found
+
+
+def _reading_order(mention: Mention) -> tuple[int, int, str]:
+    return len(mention.before), -len(mention.written), mention.name.text
 
 
 def _occurrences(name: Name, text: str, shape: str, joined: str) -> Iterator[Mention]:

@@ -12,17 +12,18 @@ _DEFANGED = re.compile(
     r"(?i) ?[\[({] ?(?:\.|dot) ?[\])}] ?|[\[({](://|:|/|@|at)[\])}]"
     r"|(?<![a-z])(?:h(?:xx|xt|tx|\*\*|__|\[tt\]|\[xx\])p|\[http\])(?=s?[\[({]?:)"
 )
+_BARE = re.compile(r"(?:([^\s/\\?#]*)@)?([^\s/\\?#@:,;!\"'<>()\[\]{}=*+|]++)(?::\d{1,5})?([/\\?#]\S*+)?")
+# The next patterns stay strings: their wide ranges take milliseconds to compile, and a plain link needs none.
 _CJK = "\u2e80-\u9fff\uac00-\ud7af"
 _TAIL = r"(?:(?![,;|]https?://)[^\s<>\"`\x00-\x1f“”«»、，。；！？（）【】「」《》])"
-_WITH_SCHEME = re.compile(
+_WITH_SCHEME = (
     rf"(?i)(?:https?:|(?<![a-z0-9+-])(?:(?![a-z.]{{0,24}}https?:)[a-z][a-z0-9+-]{{1,31}}+://"
     rf"|(?:java|vb)script:|data:(?=[a-z]++/)|intent:(?=#))){_TAIL}++"
 )
 _LETTER = r"[a-z0-9_@%\u00c0-\u052f\u1e00-\u1eff-]"
-_WITHOUT_SCHEME = re.compile(rf"(?i)(?<!{_LETTER}){_LETTER}++(?:\.{_LETTER}++)++(?::\d++)?(?:[/?#\\]{_TAIL}*+)?")
-_BARE = re.compile(r"(?:([^\s/\\?#]*)@)?([^\s/\\?#@:,;!\"'<>()\[\]{}=*+|]++)(?::\d{1,5})?([/\\?#]\S*+)?")
-_PROSE_AFTER_HOST = re.compile(rf"(?i)(https?://[a-z0-9.-]*\.[a-z]{{2,}}+)[{_CJK}]")
-_PROSE_BEFORE_HOST = re.compile(rf"[{_CJK}][A-Za-z]")
+_WITHOUT_SCHEME = rf"(?i)(?<!{_LETTER}){_LETTER}++(?:\.{_LETTER}++)++(?::\d++)?(?:[/?#\\]{_TAIL}*+)?"
+_PROSE_AFTER_HOST = rf"(?i)(https?://[a-z0-9.-]*\.[a-z]{{2,}}+)[{_CJK}]"
+_PROSE_BEFORE_HOST = rf"[{_CJK}][A-Za-z]"
 _DOTTED_QUAD = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _RESERVED = frozenset({"example", "test", "invalid"})  # RFC 2606
 _CLASSIC = frozenset({"com", "net", "org", "gov", "edu"})
@@ -65,18 +66,14 @@ def with_scheme(text: str, suffixes: Suffixes) -> str | None:
         if not (user.startswith("www.") or ("." in user and (rest or user.rpartition(".")[2] in _CLASSIC))):
             return None
     if not host.isascii():
-        if _PROSE_BEFORE_HOST.search(host) or len(top_level) > 63:
+        if re.search(_PROSE_BEFORE_HOST, host) or len(top_level) > 63:
             return None
         top_level = idna_to_ascii(top_level).decode()
         if not suffixes.knows(top_level) and top_level not in _RESERVED:
             return None
-    if suffixes.knows(top_level) or top_level in _RESERVED or _DOTTED_QUAD.fullmatch(host) or _has_www(name):
+    if suffixes.knows(top_level) or top_level in _RESERVED or _DOTTED_QUAD.fullmatch(host) or name.startswith("www."):
         return "http://" + text
     return None
-
-
-def _has_www(name: str) -> bool:
-    return name.startswith("www.")
 
 
 def find_links(text: str, suffixes: Suffixes, *, bare: bool = True) -> Iterator[str]:
@@ -86,10 +83,10 @@ def find_links(text: str, suffixes: Suffixes, *, bare: bool = True) -> Iterator[
     ['http://example.com/a', 'https://example.org/b']
     """
     start = 0
-    for match in _WITH_SCHEME.finditer(text):
+    for match in re.finditer(_WITH_SCHEME, text):
         yield from _without_scheme(text[start : match.start()], suffixes, bare)
         link = _trimmed(match[0])
-        glued = None if link.isascii() else _PROSE_AFTER_HOST.match(link)
+        glued = None if link.isascii() else re.match(_PROSE_AFTER_HOST, link)
         if glued and with_scheme(link.partition("//")[2], suffixes):
             glued = None  # the letters are part of a longer host
         yield glued[1] if glued else link
@@ -98,9 +95,9 @@ def find_links(text: str, suffixes: Suffixes, *, bare: bool = True) -> Iterator[
 
 
 def _without_scheme(text: str, suffixes: Suffixes, bare: bool) -> Iterator[str]:
-    for match in _WITHOUT_SCHEME.finditer(text) if "." in text else ():
+    for match in re.finditer(_WITHOUT_SCHEME, text) if "." in text else ():
         word = _trimmed(match[0])
-        if (_has_www(word.lower()) or (bare and _is_meant_as_link(word))) and (link := with_scheme(word, suffixes)):
+        if (word[:4].lower() == "www." or (bare and _is_meant_as_link(word))) and (link := with_scheme(word, suffixes)):
             yield link
 
 
@@ -110,7 +107,8 @@ def _is_meant_as_link(word: str) -> bool:
     labels = host.partition("?")[0].partition(":")[0].split(".")
     if slash or labels[-1].lower() in _CLASSIC:
         return True
-    if labels[0] in _CLASSIC or labels[-1] in _ALSO_FILE_TYPES:
+    is_abbreviation = labels[0].istitle() and len(labels[0]) < 5  # Dr.med
+    if is_abbreviation or labels[0] in _CLASSIC or labels[-1] in _ALSO_FILE_TYPES:
         return False
     return len(host) > 5 and (labels[-1].islower() or (host.isupper() and "-" in host))
 

@@ -42,7 +42,8 @@ def is_slip(written: str, name: str) -> bool:
     """
     at, added, dropped = _difference(written, name)
     if len(added) == len(dropped) == 1:
-        return len(name) > 5 and (added + dropped in _NEIGHBOURS or dropped + added in _NEIGHBOURS)
+        near = added + dropped in _NEIGHBOURS or dropped + added in _NEIGHBOURS
+        return len(name) > 5 and (near or (len(name) > 7 and added == written[at - 1 : at]))
     if added:
         return added == (dropped[::-1] if dropped else written[at - 1 : at])
     if len(dropped) > 1:

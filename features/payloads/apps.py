@@ -39,25 +39,21 @@ _KNOWN_APPS = {
     "spotify": "Spotify", "fb": "Facebook", "fb-messenger": "Messenger", "instagram": "Instagram", "twitter": "X",
     "snapchat": "Snapchat", "linkedin": "LinkedIn", "youtube": "YouTube", "vnd.youtube": "YouTube", "maps": "Maps",
     "comgooglemaps": "Google Maps", "google.navigation": "Google Maps", "waze": "Waze", "x-hm": "Home", "sip": "SIP",
-    "xmpp": "XMPP", "matrix": "Matrix",
+    "xmpp": "XMPP", "matrix": "Matrix", "shc": "SMART Health Card",
 }  # fmt: skip
 # Schemes that need no slashes after the colon. With any other, such as "Note:", a text is only text.
-SCHEMES = frozenset(_ACTION_OF) | frozenset(_KNOWN_APPS) | {"wc", "fido", "microsoft-edge"}
+SCHEMES = frozenset(_ACTION_OF) | frozenset(_KNOWN_APPS) | {"wc", "fido", "magnet", "microsoft-edge"}
 # These carry a password or a key to a network or a device.
 _WITH_SECRET = frozenset("lpa ss ssr vmess vless trojan hysteria2 tuic wireguard x-hm".split())
-_SPECIAL: list[tuple[re.Pattern[str], AppLink]] = [
-    (re.compile(pattern, re.IGNORECASE), AppLink(action, app))
-    for pattern, action, app in (
-        (r"tg:/*+login\b", "sign-in", "Telegram"),
-        (r"sgnl:/*+linkdevice|tsdevice:", "sign-in", "Signal"),
-        (r"line:/*+au/", "sign-in", "LINE"),
-        (r"fido:/\d", "sign-in", "FIDO"),
-        (r"bankid:/", "sign-in", "BankID"),
-        (r"wc:[\w-]++@\d", "wallet", "WalletConnect"),
-        (r"[\w-]++://wc\?uri=wc", "wallet", "WalletConnect"),
-        (r"ethereum:[^/]*+/(?:approve|setApprovalForAll|increaseAllowance|permit)", "approval", "Ethereum"),
-    )
-]
+_SPECIAL = {
+    r"tg:/*+login\b": AppLink("sign-in", "Telegram"),
+    r"sgnl:/*+linkdevice|tsdevice:": AppLink("sign-in", "Signal"),
+    r"line:/*+au/": AppLink("sign-in", "LINE"),
+    r"fido:/\d": AppLink("sign-in", "FIDO"),
+    r"bankid:/": AppLink("sign-in", "BankID"),
+    r"wc:[\w-]++@\d|[\w-]++://wc\?uri=wc": AppLink("wallet", "WalletConnect"),
+    r"ethereum:[^/]*+/(?:approve|setApprovalForAll|increaseAllowance|permit)": AppLink("approval", "Ethereum"),
+}
 # Service codes, such as call forwarding. A short one like *100# only opens a menu.
 _SERVICE_CODE = re.compile(r"(?i)tel(?:prompt)?:/*+(?!\*\d{3}#$)[*#]++\d++(?:[^#]*+#|[*\s+-]|(?<=\d{8}))")
 _SIGN_IN_TEXT = re.compile(
@@ -78,8 +74,8 @@ def app_link(uri: str) -> AppLink:
     ('sign-in', 'opens', 'unknown')
     """
     plain = unquote(re.sub(r"[\t\n\r]", "", uri))  # browsers skip these three anywhere in a link
-    for pattern, link in _SPECIAL:
-        if pattern.match(plain):
+    for pattern, link in _SPECIAL.items():
+        if re.match(pattern, plain, re.IGNORECASE):
             return AppLink(link.action, link.app, "" if link.action == "approval" else uri)
     if _SERVICE_CODE.match(plain):
         return AppLink("dial", "tel")

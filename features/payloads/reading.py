@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from html import unescape
 from itertools import chain
 from urllib.parse import unquote
 
@@ -169,8 +168,7 @@ def _read_text(text: str, live: str, suffixes: Suffixes) -> Payload:
     live = live.replace("\\/", "/") if live.startswith(("{", "[")) else live  # JSON may escape its slashes
     if action := apps.app_code(text):
         return _read_app(action, find_links(live, suffixes, bare=False), suffixes)
-    links = find_links(unescape(live) if live.startswith("<") else live, suffixes)
-    return Payload("text", apps.read_private_key(text), *sort_links(links, suffixes))
+    return Payload("text", apps.read_private_key(text), *sort_links(find_links(live, suffixes), suffixes))
 
 
 def _of_fields(kind: Kind, fields: Fields, suffixes: Suffixes, acts: tuple[AppLink, ...] = ()) -> Payload:

@@ -10,7 +10,7 @@ from ...features.results import Reason
 from ..url_model import UrlModel
 from .disguises import disguised_writing, name_before_at, site_after_at, wrapped_ipv4
 from .homographs import has_foreign_doubles, imitated_brand, latin_reading, mixes_alphabets, shown_name
-from .imitation import borrowed_name, borrowed_page_name, made_of_lures
+from .imitation import borrowed_name, borrowed_page_name, domain_in_path, made_of_lures
 from .installs import installed_file
 from .lures import CHEAP_SUFFIXES
 
@@ -71,6 +71,8 @@ class LinkRules:
                 found = self._false_ending(text, address, tenant)
             if found is None and "-" in text:
                 found = made_of_lures(text, address, tenant)
+        if found is None and "." in address.path:
+            found = domain_in_path(address, self._brands)
         if found and not self._is_reputable(address, roles):
             return found
         return borrowed_page_name(address, self._brands) if roles & (NAMED_PAGES | SHORTENER) else None

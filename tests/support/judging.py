@@ -11,7 +11,7 @@ from qrvet.model import Checker
 from support.needs import ROOT
 
 RULE_CODES = set(tomllib.loads((ROOT / "features/messages/en/rules.toml").read_text("utf-8")))
-REMARKS = {"forwards", "may-forward"}
+REMARKS = {"forwards", "may-forward", "own-site", "local-address"}
 
 
 @cache
@@ -40,8 +40,9 @@ def assert_sound(text):
 
 # Starts and fragments that steer random text into each parser.
 STARTS = [
-    "", "https://", "hxxp://", "www.", "https://a.example/", "https://a.example/?u=", "https://xn--", "WIFI:", "MECARD:",
-    "MEBKM:URL:", "BEGIN:VCARD\n", "BEGIN:VEVENT\nURL:", "BEGIN:VCARD\nN;QUOTED-PRINTABLE:", "sms:", "tel:*", "mailto:",
+    "", "https://", "hxxp://", "www.", "https://a.example/", "https://a.example/?u=", "https://xn--", "WIFI:",
+    "MECARD:", "MEBKM:URL:",
+    "BEGIN:VCARD\n", "BEGIN:VEVENT\nURL:", "BEGIN:VCARD\nN;QUOTED-PRINTABLE:", "sms:", "tel:*", "mailto:",
     "geo:", "otpauth://totp/", "upi://pay?", "ethereum:", "000201", "BCD\n", "SPD*", "(01)09506000134352",
     "0109506000134352", "intent:", "acme://", "{", "<", "2@", "[Interface]", "https://urldefense.com/v3/__",
     "https://urldefense.com/v2/url?u=", "https://www.bing.com/ck/a?u=a1", "https://www.google.com/url?q=",

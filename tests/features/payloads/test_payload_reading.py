@@ -52,7 +52,7 @@ SWISS = "\r\n".join(["SPC", "0200", "1", "CH44", "S", "Uhr AG", "", "", "", "Bie
         ("5" + "Hue7" * 12 + "CG", "text", {"private-key*": "5" + "Hue7" * 12 + "CG"}),
         ("zoo " * 11 + "wrong", "text", {"private-key*": "zoo " * 11 + "wrong"}),
         ("000201 is the order number", "text", {}),
-        ("Open.Come in. See notes.md, v1.2.3, com.harbin.app, e.g. 3.50", "text", {}),
+        ("Open.Come in, Dr.med. Li. See notes.md, v1.2.3, com.harbin.app, e.g. 3.50", "text", {}),
         ("report.pdf", "text", {}),
         ("", "text", {}),
     ],

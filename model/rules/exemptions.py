@@ -1,0 +1,31 @@
+"""The two kinds of link whose warning from the tree is set aside, since its training misleads it about them."""
+
+import re
+
+from ...features.address import Address
+from ...features.catalogue import reason
+from ...features.links.brands import Brands
+from ...features.results import Reason
+from .evidence import MUCH_DISCUSSED
+
+_SIGN_IN_HOSTS = frozenset(
+    "accounts appleid auth connect id idmsa login logon online passport secure signin sso".split()
+)
+_MAIN_HOSTS = frozenset({"", "m", "my", "app"})
+_LOCAL = re.compile(r"(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.")  # RFC 1918, and loopback
+
+
+def exemption(address: Address, brands: Brands) -> Reason | None:
+    """Ask only about a link that is on no platform and meets no rule."""
+    if address.is_ip:
+        # A router's sticker leads to its front page. A longer link could be giving it orders.
+        is_front_page = address.path == "/" and not address.query
+        return reason("local-address", host=address.host) if is_front_page and _LOCAL.match(address.host) else None
+    brand = brands.domains.get(address.domain)
+    if brand is None:
+        return None
+    # Scams copy real sign-in addresses, so to the tree the originals look like scams.
+    first_label = f"{address.subdomain}.".removeprefix("www.").partition(".")[0]
+    if first_label in _SIGN_IN_HOSTS or (first_label in _MAIN_HOSTS and brand.sector not in MUCH_DISCUSSED):
+        return reason("own-site", host=address.host, brand=brand.title)
+    return None

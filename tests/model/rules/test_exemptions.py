@@ -1,0 +1,44 @@
+from urllib.parse import quote
+
+import pytest
+
+from qrvet.features.address import parse_address
+from qrvet.features.links.brands import shipped_brands
+from qrvet.features.results import WARNINGS
+from qrvet.model.rules.exemptions import exemption
+from support.judging import checker
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://login.live.com/login.srf?wa=wsignin1.0&wreply=https://outlook.live.com/owa/",
+        "https://connect.secure.wellsfargo.com/auth/login/present",
+        "https://www.smbc-card.com/mem/index.jsp",
+        "http://192.168.0.1/",
+    ],
+)
+def test_real_sign_in_pages_are_quiet(url):
+    assert checker().check(url).verdict == "no-known-risk"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://login.live.com.example/",
+        "https://www.google.com/a",
+        "http://192.168.0.1/dns?to=1",
+        "http://172.32.0.1/",
+    ],
+)
+def test_others_are_left_to_the_tree(url):
+    assert exemption(parse_address(url, checker().model.suffixes), shipped_brands()) is None
+
+
+def test_return_address_is_scored_by_its_site_and_still_meets_the_rules():
+    def returning_to(url):
+        return checker().check(f"https://login.microsoftonline.com/authorize?redirect_uri={quote(url, safe='')}")
+
+    assert returning_to("https://www.gnu.org/login/verify.php").links[1].score == checker().check("www.gnu.org").score
+    assert returning_to("https://paypa1.com/").verdict in WARNINGS
+    assert returning_to("https://www.gnu.org/a.apk").verdict in WARNINGS
