@@ -15,6 +15,13 @@ def code_file(text, name="code.png"):
     return as_file(scene((text, 250, 100, 400)), name)
 
 
+def torn(*others, size=(900, 600)):
+    """A code that is plain to see but cannot be read, beside any others."""
+    picture = scene((BLOCKED, 450, 100, 400), *others, size=size)
+    picture.paste("white", (590, 250, 720, 380))
+    return picture
+
+
 def type_in(page, text):
     page.locator("#text").fill(text)
     page.locator("#text").press("Enter")

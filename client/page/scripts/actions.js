@@ -17,12 +17,15 @@ function webLink({ payload, links: [link] }) {
 export function actions(result, doubt) {
   const link = webLink(result);
   const caution = isWarning(result) ? words.verdicts[result.verdict].advice : doubt;
-  return element("div.actions",
-    link && (caution
-      ? button("plain.open", () => confirmOpening(link, caution), words.openAnyway)
-      : button("primary.open", () => open(link), icon("open"), words.open)),
+  return element(
+    "div.actions",
+    link &&
+      (caution
+        ? button("plain.open", () => confirmOpening(link, caution), words.openAnyway)
+        : button("primary.open", () => open(link), icon("open"), words.open)),
     button("plain", () => copy(result.payload), icon("copy"), words.copy),
-    link && button("quiet", () => askToReport(link, result), icon("report"), words.report));
+    link && button("quiet", () => askToReport(link, result), icon("report"), words.report),
+  );
 }
 
 // Never an <a>: browsers look up and connect to a link's host when the pointer merely nears it.
@@ -48,8 +51,13 @@ export async function copy(text) {
 /** Cancel comes first and takes the focus, so a second press of Enter backs out. */
 function ask(title, content, proceed) {
   const cancel = button("primary", () => dialog.close(), words.cancel);
-  const dialog = element("dialog", { "aria-label": title, onclose: () => dialog.remove() },
-    element("h2", title), content, element("div.actions", cancel, proceed));
+  const dialog = element(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    element("h2", title),
+    content,
+    element("div.actions", cancel, proceed),
+  );
   document.body.append(dialog);
   dialog.showModal();
   cancel.focus();
@@ -63,25 +71,46 @@ function confirmOpening(link, caution) {
     dialog.close();
     open(link);
   };
-  const dialog = ask(words.openTitle, [hostName(link), element("p", caution)], button("danger", proceed, words.openConfirm));
+  const dialog = ask(
+    words.openTitle,
+    [hostName(link), element("p", caution)],
+    button("danger", proceed, words.openConfirm),
+  );
 }
 
 function askToReport(link, result) {
   const url = link.url.replace(/#.*/, "").replace(/^(https?:\/\/[^/:@]*):[^/@]*@/, "$1@");
   const likely = isWarning(result) ? "benign" : "malicious";
-  const choices = element("fieldset", element("legend", words.reportQuestion), ["malicious", "benign"].map((value) =>
-    element("label", element("input", { type: "radio", name: "label", value, checked: value === likely }), words.labels[value])));
+  const choices = element(
+    "fieldset",
+    element("legend", words.reportQuestion),
+    ["malicious", "benign"].map((value) =>
+      element(
+        "label",
+        element("input", { type: "radio", name: "label", value, checked: value === likely }),
+        words.labels[value],
+      ),
+    ),
+  );
   const trouble = element("p.trouble", { role: "alert" });
-  const send = button("plain", async () => {
-    send.disabled = true;
-    try {
-      await report(url, choices.querySelector(":checked").value);
-      dialog.close();
-      toast(words.reported);
-    } catch (fault) {
-      trouble.textContent = `${words.notReported} ${fault.detail ?? words.faults[fault.state].title}`;
-      send.disabled = false;
-    }
-  }, words.reportSend);
-  const dialog = ask(words.reportTitle, [element("p", words.reportNotice), element("p.raw", url), choices, trouble], send);
+  const send = button(
+    "plain",
+    async () => {
+      send.disabled = true;
+      try {
+        await report(url, choices.querySelector(":checked").value);
+        dialog.close();
+        toast(words.reported);
+      } catch (fault) {
+        trouble.textContent = `${words.notReported} ${fault.detail ?? words.faults[fault.state].title}`;
+        send.disabled = false;
+      }
+    },
+    words.reportSend,
+  );
+  const dialog = ask(
+    words.reportTitle,
+    [element("p", words.reportNotice), element("p.raw", url), choices, trouble],
+    send,
+  );
 }

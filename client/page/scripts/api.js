@@ -6,7 +6,14 @@ import { recall } from "./storage.js";
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 const CHECK_SECONDS = 20;
 const SCAN_SECONDS = 120;
-const STATES = { 401: "key-required", 413: "too-large", 415: "unsupported", 422: "damaged", 429: "rate-limited", 503: "busy" };
+const STATES = {
+  401: "key-required",
+  413: "too-large",
+  415: "unsupported",
+  422: "damaged",
+  429: "rate-limited",
+  503: "busy",
+};
 
 /** `state` names one of the words' `faults`; `detail` is the service's own sentence. */
 export class Fault extends Error {
@@ -23,7 +30,10 @@ export const report = (url, label) => post("v1/reports", { url, label });
 export async function scan(file, signal) {
   if (file.size > MAX_FILE_BYTES) throw new Fault("too-large");
   // A dropped folder, or a file that has gone, would otherwise fail as if the network had.
-  await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Fault("damaged")));
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Fault("damaged")));
   return post("v1/scan?explain=true", file, signal);
 }
 

@@ -45,16 +45,22 @@ function show(outcomes, retry, pending = false) {
   remember(reports.flatMap((report) => report.codes));
 }
 
-const asOutcome = (error) => ({ fault: error instanceof Fault ? error : new Fault("failed", { detail: String(error) }) });
+const asOutcome = (error) => ({
+  fault: error instanceof Fault ? error : new Fault("failed", { detail: String(error) }),
+});
 
 async function examine(items) {
   const signal = begin("busy");
   cameFromCamera = false;
-  if (!items.length || items.length > MAX_FILES) return show([asOutcome(new Fault(items.length ? "too-many" : "share-lost"))]);
+  if (!items.length || items.length > MAX_FILES)
+    return show([asOutcome(new Fault(items.length ? "too-many" : "share-lost"))]);
   const outcomes = [];
   for (const item of items) {
     if (items.length > 1) byId("progress").textContent = words.checkingFile(outcomes.length + 1, items.length);
-    const work = item instanceof Blob ? examineFile(item, signal) : check(item, signal).then((result) => ({ report: reportOf([result]) }));
+    const work =
+      item instanceof Blob
+        ? examineFile(item, signal)
+        : check(item, signal).then((result) => ({ report: reportOf([result]) }));
     outcomes.push({ name: item.name, ...(await work.catch(asOutcome)) });
     if (signal.aborted) return;
   }
@@ -78,8 +84,11 @@ function goHome() {
 function sayAll() {
   sayPage();
   showHistory();
-  byId("guide").querySelector("ul").replaceChildren(
-    ...GUIDE.map((verdict) => element("li", verdictTag(verdict), element("p", words.verdicts[verdict].meaning))));
+  byId("guide")
+    .querySelector("ul")
+    .replaceChildren(
+      ...GUIDE.map((verdict) => element("li", verdictTag(verdict), element("p", words.verdicts[verdict].meaning))),
+    );
 }
 
 /** On a phone that has allowed the camera, the page opens ready to scan. */
@@ -116,7 +125,10 @@ byId("language").onclick = () => {
 };
 addEventListener("popstate", goHome);
 addEventListener("hashchange", start);
-document.addEventListener("visibilitychange", () => document.hidden && document.body.dataset.view === "camera" && goHome());
+document.addEventListener(
+  "visibilitychange",
+  () => document.hidden && document.body.dataset.view === "camera" && goHome(),
+);
 listenForInput(examine);
 sayAll();
 start();

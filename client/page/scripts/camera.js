@@ -4,7 +4,7 @@ import { Fault, check, scan } from "./api.js";
 import { byId } from "./dom.js";
 import { secondLook } from "./files.js";
 import { words } from "./language.js";
-import { PREVIEW_PIXELS, draw, encode, placed } from "./pictures.js";
+import { PREVIEW_PIXELS, draw, encode, newCanvas, placed } from "./pictures.js";
 import { reportOf } from "./verdicts.js";
 
 const FRAME_PIXELS = 500_000;
@@ -67,11 +67,12 @@ async function watch(video, signal) {
   const formats = await globalThis.BarcodeDetector?.getSupportedFormats().catch(() => []);
   let detector = formats?.includes("qr_code") && new globalThis.BarcodeDetector({ formats: ["qr_code"] });
   const readOnServer = serverReader(signal);
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; ) {
+  const still = newCanvas();
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end;) {
     signal.throwIfAborted();
     if (!video.srcObject.active) throw new Fault("no-camera");
     const rest = pause(detector ? DEVICE_PAUSE_MS : SERVER_PAUSE_MS);
-    const still = draw(video);
+    draw(video, Infinity, still);
     // Some systems offer a detector and then lack the part that it needs.
     const found = detector && (await detector.detect(still).catch(() => (detector = null)));
     const report = found ? await judgeFound(found, still, signal) : await readOnServer(still);
@@ -91,11 +92,12 @@ async function judgeFound(found, still, signal) {
 }
 
 function serverReader(signal) {
+  const small = newCanvas();
   let busyAnswers = 0;
   let sawCode = false;
   return async (still) => {
     // A code that was seen but not read gets more pixels in the next frame.
-    const frame = draw(still, sawCode ? Infinity : FRAME_PIXELS);
+    const frame = sawCode ? still : draw(still, FRAME_PIXELS, small);
     try {
       const report = placed(await scan(await encode(frame), signal), frame);
       [busyAnswers, sawCode] = [0, !report.complete];
@@ -109,13 +111,11 @@ function serverReader(signal) {
   };
 }
 
-/** Give null if the person backs out. */
 export async function captureScreen() {
   // Keeps this page in front: otherwise the browser turns to the captured tab, and the answer goes unseen.
   const controller = globalThis.CaptureController?.prototype.setFocusBehavior && new globalThis.CaptureController();
   controller?.setFocusBehavior("no-focus-change");
-  const stream = await navigator.mediaDevices.getDisplayMedia({ video: true, controller }).catch(() => null);
-  if (!stream) return null;
+  const stream = await navigator.mediaDevices.getDisplayMedia({ video: true, controller });
   try {
     const video = Object.assign(document.createElement("video"), { srcObject: stream, muted: true });
     await video.play();

@@ -18,9 +18,11 @@ export function element(selector, ...children) {
   return made;
 }
 
-export const icon = (name) => element("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, element("use", { href: `#i-${name}` }));
+export const icon = (name) =>
+  element("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, element("use", { href: `#i-${name}` }));
 
-export const button = (style, onclick, ...children) => element(`button.${style}`, { type: "button", onclick }, children);
+export const button = (style, onclick, ...children) =>
+  element(`button.${style}`, { type: "button", onclick }, children);
 
 let toastTimer;
 

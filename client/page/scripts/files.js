@@ -47,6 +47,7 @@ async function load(file) {
 /** Shrinking keeps one frame, so a format that may have more goes whole. */
 async function isStillPhoto(file) {
   const start = new TextDecoder("latin1").decode(await file.slice(0, 65536).arrayBuffer());
-  if (start.startsWith("PNG", 1)) return file.size > LARGE_PNG_BYTES && start.includes("IDAT") && !start.includes("acTL");
+  if (start.startsWith("PNG", 1))
+    return file.size > LARGE_PNG_BYTES && start.includes("IDAT") && !start.includes("acTL");
   return start.startsWith("\xff\xd8") || start.startsWith("ftypheic", 4);
 }

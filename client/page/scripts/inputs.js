@@ -14,7 +14,7 @@ export function listenForInput(examine) {
   listenForDropping(examine);
   byId("capture-screen").hidden = !hasScreenCapture;
   byId("capture-screen").onclick = async () => {
-    const still = await captureScreen();
+    const still = await captureScreen().catch(() => null);
     if (still) examine([still]);
     else toast(words.notCaptured);
   };

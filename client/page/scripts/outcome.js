@@ -12,58 +12,91 @@ const MENDED_BY_WAITING = ["offline", "rate-limited", "busy", "failed", "no-came
 /** `pending` means that the picture is still being searched for more codes. */
 export function outcomeSections(outcomes, { retry, pending }) {
   return worstFirst(outcomes, ({ report }) => report?.verdict ?? "failed").map(({ name, report, picture, fault }) =>
-    element("section.outcome",
+    element(
+      "section.outcome",
       outcomes.length > 1 && name && element("p.file-name", spelt(name)),
-      fault ? faultCard(fault, retry) : reportCards(report, picture, pending)));
+      fault ? faultCard(fault, retry) : reportCards(report, picture, pending),
+    ),
+  );
 }
 
 function reportCards(report, picture, pending) {
   const codes = worstFirst(report.codes);
   const isSeveral = codes.length > 1;
   const doubt = (pending && words.stillLooking) || (!report.complete && words.notReadWhole);
-  const cards = codes.map((code, index) => resultCard(code, { number: isSeveral && index + 1, doubt }));
+  const remarks = report.reasons.map(({ text }) => element("p", spelt(text)));
+  const photo =
+    (picture || isSeveral) &&
+    element(
+      "figure",
+      picture && outlined(picture, codes),
+      isSeveral && element("figcaption", element("strong", words.severalCodes(codes.length)), remarks),
+    );
+  // A second code may be a sticker, so it is shown before anything can be opened.
+  const cards = codes.map((code, index) =>
+    resultCard(code, { number: isSeveral && index + 1, photo: isSeveral && !index && photo, doubt }),
+  );
   if (!report.complete && !pending) {
     // It stands above every verdict but a warning.
-    const warnings = codes.filter(isWarning);
-    cards.splice(warnings.length, 0, stateCard("unreadable", sentences(report.problems)));
+    cards.splice(codes.filter(isWarning).length, 0, stateCard("unreadable", sentences(report.problems)));
   }
-  if (!cards.length) cards.push(stateCard("no-code"));
-  const remarks = [isSeveral && element("strong", words.severalCodes(codes.length)), report.reasons.map(({ text }) => element("p", spelt(text)))];
-  const photo = (picture || isSeveral) && element("figure", picture && outlined(picture, codes), element("figcaption", remarks));
-  return isSeveral ? [cards[0], photo, cards.slice(1)] : [cards, photo];
+  return [cards.length ? cards : stateCard("no-code"), !isSeveral && photo];
 }
 
 function outlined(picture, codes) {
   const { width, height } = picture;
-  const radius = Math.max(width, 1.5 * height) / 28;
+  const radius = Math.max(width, 1.5 * height) / 22;
   const outlines = codes.map(({ outline, verdict }, index) => {
     if (!outline) return null;
     const points = outline.map(([x, y]) => [x * width, y * height]);
     const [x, y] = [width, height].map((side, axis) => Math.min(Math.max(points[0][axis], radius), side - radius));
-    return element("g", { "data-verdict": verdict },
-      element("polygon.halo", { points }), element("polygon", { points }),
-      codes.length > 1 && [element("circle", { cx: x, cy: y, r: radius }), element("text", { x, y, "font-size": 1.3 * radius }, String(index + 1))]);
+    return element(
+      "g",
+      { "data-verdict": verdict },
+      element("polygon.halo", { points }),
+      element("polygon", { points }),
+      codes.length > 1 && [
+        element("circle", { cx: x, cy: y, r: radius }),
+        element("text", { x, y, "font-size": 1.3 * radius }, String(index + 1)),
+      ],
+    );
   });
   // The worst is drawn last, so that nothing covers it.
-  return element("div.photo", { role: "img", "aria-label": words.photo }, picture,
-    element("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, outlines.reverse()));
+  return element(
+    "div.photo",
+    { role: "img", "aria-label": words.photo },
+    picture,
+    element("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, outlines.reverse()),
+  );
 }
 
 function stateCard(state, detail, action) {
   const said = words.faults[state];
-  return element("article.card.fault", { "data-state": state },
+  return element(
+    "article.card.fault",
+    { "data-state": state },
     banner(state === "unreadable" ? state : "fault", said.title, state !== "unreadable" && words.notChecked),
-    element("div.body", detail, advice(said.advice), action));
+    element("div.body", detail, advice(said.advice), action),
+  );
 }
 
 function faultCard({ state, detail, wait }, retry) {
   if (state === "key-required") return stateCard(state, null, keyForm(retry));
   const note = wait ? element("p", words.wait(wait)) : detail && element("p.note", { lang: "en" }, spelt(detail));
-  return stateCard(state, note, MENDED_BY_WAITING.includes(state) && element("div.actions", button("plain", retry, words.retry)));
+  return stateCard(
+    state,
+    note,
+    MENDED_BY_WAITING.includes(state) && element("div.actions", button("plain", retry, words.retry)),
+  );
 }
 
 function keyForm(retry) {
-  const input = element("input", { type: "password", required: true, "aria-label": words.keyLabel, placeholder: words.keyLabel });
+  const input = element("input", {
+    type: "password",
+    required: true,
+    "aria-label": words.keyLabel,
+    placeholder: words.keyLabel,
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     keep("key", input.value.trim());

@@ -2,12 +2,13 @@
 
 export const PREVIEW_PIXELS = 700_000;
 
-/** Draw at no more than `pixels`. */
-export function draw(source, pixels = Infinity) {
+export const newCanvas = () => document.createElement("canvas");
+
+/** Draw at no more than `pixels`. A loop should pass its own canvas: phones free old ones slowly. */
+export function draw(source, pixels = Infinity, canvas = newCanvas()) {
   const width = source.videoWidth ?? source.width;
   const height = source.videoHeight ?? source.height;
   const scale = Math.min(1, Math.sqrt(pixels / (width * height)));
-  const canvas = document.createElement("canvas");
   canvas.width = Math.ceil(width * scale);
   canvas.height = Math.ceil(height * scale);
   // It is drawn to be encoded, which is quicker from main memory.
@@ -25,5 +26,8 @@ export const encode = (canvas, type = "image/jpeg") => new Promise((resolve) => 
 export function placed(report, picture) {
   const outline = (code) => code.corners.map(([x, y]) => [x / picture.width, y / picture.height]);
   // In a later frame or page, corners belong to another picture.
-  return { ...report, codes: report.codes.map((code) => (picture && !code.where ? { ...code, outline: outline(code) } : code)) };
+  return {
+    ...report,
+    codes: report.codes.map((code) => (picture && !code.where ? { ...code, outline: outline(code) } : code)),
+  };
 }

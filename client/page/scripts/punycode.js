@@ -1,15 +1,24 @@
 // Decodes a host's "xn--" labels (RFC 3492, section 6.2), which browsers do not offer to pages.
 
-const BASE = 36, T_MIN = 1, T_MAX = 26, SKEW = 38, DAMP = 700;
+const BASE = 36,
+  T_MIN = 1,
+  T_MAX = 26,
+  SKEW = 38,
+  DAMP = 700;
 const DIGITS = "abcdefghijklmnopqrstuvwxyz0123456789";
 
 export const unicodeHost = (host) =>
-  host.split(".").map((label) => (label.startsWith("xn--") && label.length < 64 && decode(label.slice(4))) || label).join(".");
+  host
+    .split(".")
+    .map((label) => (label.startsWith("xn--") && label.length < 64 && decode(label.slice(4))) || label)
+    .join(".");
 
 function decode(code) {
   const split = code.lastIndexOf("-");
   const letters = [...code.slice(0, Math.max(split, 0))];
-  let point = 128, place = 0, bias = 72;
+  let point = 128,
+    place = 0,
+    bias = 72;
   for (let at = split + 1; at < code.length; place++) {
     const before = place;
     for (let weight = 1, k = BASE; ; k += BASE) {

@@ -9,29 +9,48 @@ import { isWarning, isWrapper, worstFirst } from "./verdicts.js";
 const MAX_SITES = 4;
 
 export const banner = (iconName, title, subtitle, badge) =>
-  element("div.banner", icon(iconName), element("div", element("h2", { tabindex: -1 }, title), subtitle && element("p", subtitle)), badge);
+  element(
+    "div.banner",
+    icon(iconName),
+    element("div", element("h2", { tabindex: -1 }, title), subtitle && element("p", subtitle)),
+    badge,
+  );
 
-export const sentences = (reasons) => reasons.length > 0 && element("ul.reasons", reasons.map(({ text }) => element("li", spelt(text))));
+export const sentences = (reasons) =>
+  reasons.length > 0 &&
+  element(
+    "ul.reasons",
+    reasons.map(({ text }) => element("li", spelt(text))),
+  );
 
 export const advice = (text) => element("p.advice", text);
 
-/** `number` is the code's on the photo. With `doubt`, the file was not read whole, and a mild verdict is toned down. */
-export function resultCard(result, { number, doubt } = {}) {
+/** `number` is the code's on the `photo`. With `doubt`, the file was not read whole, and a mild verdict is toned down. */
+export function resultCard(result, { number, photo, doubt }) {
+  const text = rawText(result);
+  const hasParts = result.links.length + result.fields.length > 0;
   const said = words.verdicts[result.verdict];
   const isDoubted = doubt && !isWarning(result);
   const kind = result.kind !== "url" && (words.kinds[result.kind] ?? result.kind);
   const subtitle = [kind || said.meaning, result.where && " · ", result.where && spelt(result.where)];
-  return element(`article.card.result${isDoubted ? ".doubted" : ""}`, { "data-verdict": result.verdict },
+  return element(
+    `article.card.result${isDoubted ? ".doubted" : ""}`,
+    { "data-verdict": result.verdict },
     banner(result.verdict, said.title, subtitle, number && element("span.badge", String(number))),
-    element("div.body",
+    element(
+      "div.body",
       result.links.length > 0 && sites(result),
       result.fields.length > 0 && fields(result),
-      !result.links.length && !result.fields.length && rawText(result),
+      !hasParts && text,
       sentences(result.reasons),
+      photo,
       advice(isDoubted ? doubt : (result.verdict === "not-a-link" && words.kindAdvice[result.kind]) || said.advice),
-      actions(result, doubt)),
+      actions(result, doubt),
+    ),
     result.links.length > 0 && element("details.why", element("summary", words.why), result.links.map(path)),
-    (result.links.length > 0 || result.fields.length > 0) && element("details", element("summary", words.fullText), rawText(result)));
+    hasParts &&
+      element("details", { open: Boolean(text.querySelector("mark")) }, element("summary", words.fullText), text),
+  );
 }
 
 /** The link that a browser would open, and the worst of the others. */
@@ -45,20 +64,33 @@ function sites({ kind, links }) {
   };
   const isMixed = links.some(({ verdict }) => verdict !== links[0].verdict);
   const site = (link, index) =>
-    element(`div.site${isWrapper(link) ? ".wrapper" : ""}`,
+    element(
+      `div.site${isWrapper(link) ? ".wrapper" : ""}`,
       element("p.label", label(link, index), isMixed && verdictTag(link.verdict)),
       hostName(link),
-      hostSpelling(link, isWarning(link)));
-  return [shown.map(site), links.length > shown.length && element("p.note", words.moreLinks(links.length - shown.length))];
+      hostSpelling(link, isWarning(link)),
+    );
+  return [
+    shown.map(site),
+    links.length > shown.length && element("p.note", words.moreLinks(links.length - shown.length)),
+  ];
 }
 
-export const verdictTag = (verdict) => element("span.tag", { "data-verdict": verdict }, icon(verdict), words.verdicts[verdict].title);
+export const verdictTag = (verdict) =>
+  element("span.tag", { "data-verdict": verdict }, icon(verdict), words.verdicts[verdict].title);
 
 function fields(result) {
-  return element("dl", result.fields.map(({ name, value, secret }) => {
-    const label = words.fields[name] ?? name;
-    return element("div", element("dt", spelt(label)), element("dd", secret ? concealed(value, label) : element("bdi", spelt(value))));
-  }));
+  return element(
+    "dl",
+    result.fields.map(({ name, value, secret }) => {
+      const label = words.fields[name] ?? name;
+      return element(
+        "div",
+        element("dt", spelt(label)),
+        element("dd", secret ? concealed(value, label) : element("bdi", spelt(value))),
+      );
+    }),
+  );
 }
 
 function rawText({ payload, fields }) {
@@ -84,11 +116,19 @@ function concealed(value, label) {
 
 function path(link) {
   const steps = (link.path ?? []).map((step) =>
-    element("li", element("span", spelt(step.reason.text)), element("code", spelt(step.test)), bar(step.score)));
-  return element("div.path", hostName(link),
+    element("li", element("span", spelt(step.reason.text)), element("code", spelt(step.test)), bar(step.score)),
+  );
+  return element(
+    "div.path",
+    hostName(link),
     steps.length > 0
-      ? [element("p.note", words.pathIntro), element("ol", steps), element("p", words.score(Math.round(100 * link.score)))]
-      : element("p.note", words.noPath));
+      ? [
+          element("p.note", words.pathIntro),
+          element("ol", steps),
+          element("p", words.score(Math.round(100 * link.score))),
+        ]
+      : element("p.note", words.noPath),
+  );
 }
 
 function bar(share) {

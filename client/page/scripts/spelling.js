@@ -5,7 +5,10 @@ import { words } from "./language.js";
 import { unicodeHost } from "./punycode.js";
 
 const HIDDEN = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
-const ALPHABETS = ["Cyrillic", "Greek", "Armenian", "Cherokee"].map((name) => [name, new RegExp(`\\p{Script=${name}}`, "u")]);
+const ALPHABETS = ["Cyrillic", "Greek", "Armenian", "Cherokee"].map((name) => [
+  name,
+  new RegExp(`\\p{Script=${name}}`, "u"),
+]);
 const PIECES = /[\p{L}\p{N}]+|\r\n|[^]/gu;
 const MAX_NAMED_LETTERS = 6;
 
@@ -14,7 +17,8 @@ const alphabetOf = (char) => ALPHABETS.find(([, pattern]) => pattern.test(char))
 const isAscii = (char) => char < "\x7f";
 
 /** A full-width or styled form of a plain letter, or another alphabet's letter in a Latin word. */
-const looksAlike = (char, isLatinWord) => /^[a-z\d]$/i.test(char.normalize("NFKC")) || (isLatinWord && alphabetOf(char));
+const looksAlike = (char, isLatinWord) =>
+  /^[a-z\d]$/i.test(char.normalize("NFKC")) || (isLatinWord && alphabetOf(char));
 
 export function spelt(text, isOdd = looksAlike) {
   const parts = [""];
@@ -46,7 +50,14 @@ export function hostSpelling({ host }, warned) {
   const isOdd = warned ? (char) => !/\p{Script=Han}/u.test(char) : looksAlike;
   const shown = element("bdo", { dir: "ltr" }, spelt(written, isOdd));
   const letters = new Set([...shown.querySelectorAll(".look-alike")].map((mark) => mark.textContent));
-  const named = [...letters].slice(0, MAX_NAMED_LETTERS).map((char) =>
-    element("li", element("mark.look-alike", char), ` ${words.alphabets[alphabetOf(char) ?? "other"]} (${numberOf(char)})`));
+  const named = [...letters]
+    .slice(0, MAX_NAMED_LETTERS)
+    .map((char) =>
+      element(
+        "li",
+        element("mark.look-alike", char),
+        ` ${words.alphabets[alphabetOf(char) ?? "other"]} (${numberOf(char)})`,
+      ),
+    );
   return element("div.spelling", element("p", words.writtenAs, shown), named.length && element("ul", named));
 }

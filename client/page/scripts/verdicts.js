@@ -1,6 +1,15 @@
 // The service's order of verdicts, for sorting and joining its answers. Nothing is judged here.
 
-const WORST_FIRST = ["malicious", "suspicious", "unreadable", "failed", "unknown-destination", "no-known-risk", "not-a-link", "no-code"];
+const WORST_FIRST = [
+  "malicious",
+  "suspicious",
+  "unreadable",
+  "failed",
+  "unknown-destination",
+  "no-known-risk",
+  "not-a-link",
+  "no-code",
+];
 
 export const isWarning = ({ verdict }) => verdict === "malicious" || verdict === "suspicious";
 
@@ -11,7 +20,13 @@ export const worstFirst = (answers, verdictOf = (answer) => answer.verdict) =>
   [...answers].sort((a, b) => WORST_FIRST.indexOf(verdictOf(a)) - WORST_FIRST.indexOf(verdictOf(b)));
 
 /** A report of results that came from no file. */
-export const reportOf = (codes) => ({ verdict: worstFirst(codes)[0].verdict, complete: true, problems: [], reasons: [], codes });
+export const reportOf = (codes) => ({
+  verdict: worstFirst(codes)[0].verdict,
+  complete: true,
+  problems: [],
+  reasons: [],
+  codes,
+});
 
 /** Add the codes of an earlier look at the same picture, where this report lacks them. */
 export function joined(report, earlierCodes) {

@@ -1,0 +1,57 @@
+import pytest
+from playwright.sync_api import expect
+
+from support.chromium import chromium
+from support.cli import qrvet
+from support.server import running_server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    env = {"QRVET_DATA_DIR": str(tmp_path_factory.mktemp("page"))}
+    added = qrvet("lists", "add", "blocked-parking.example", "blocked.test", env=env)
+    assert added.returncode == 0, added.stderr
+    with running_server(env=env) as running:
+        running.env = env
+        yield running
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    """What the fake camera sees: a JPEG file, read each time that the camera starts."""
+    return tmp_path_factory.mktemp("camera") / "film.mjpeg"
+
+
+@pytest.fixture(scope="module")
+def browser(film):
+    expect.set_options(timeout=20_000)
+    with chromium(
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={film}",
+    ) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open the page in a new context. A script's error, or a breach of the page's own policy, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url=server.url, script="", service_workers="block", **options):
+        contexts.append(browser.new_context(service_workers=service_workers, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        page.add_init_script(script)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(visit):
+    return visit()

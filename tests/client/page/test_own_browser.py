@@ -1,0 +1,30 @@
+"""What needs a browser started in a way of its own."""
+
+import base64
+
+from support.chromium import chromium
+from support.page import BLOCKED, answer, code_file, type_in
+
+
+def test_capturing_the_screen(server):
+    with chromium("--auto-select-tab-capture-source-by-title=Poster") as browser:
+        context = browser.new_context()
+        picture = base64.b64encode(code_file(BLOCKED)["buffer"]).decode()
+        context.new_page().set_content(f'<title>Poster</title><img src="data:image/png;base64,{picture}">')
+        page = context.new_page()
+        page.goto(server.url)
+        page.get_by_role("button", name="Screen").click()
+        assert answer(page) == ["malicious"]
+
+
+def test_the_page_installs_and_starts_offline(server, tmp_path):
+    with chromium(profile=tmp_path) as context:
+        page = context.new_page()
+        page.goto(server.url)
+        page.evaluate("navigator.serviceWorker.ready")
+        tools = context.new_cdp_session(page)
+        assert tools.send("Page.getAppManifest")["errors"] == []
+        assert tools.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+        context.set_offline(True)
+        page.reload()
+        assert type_in(page, BLOCKED) == ["offline"]
