@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 from pathlib import Path
 from typing import Literal, Self, TypeVar
+from urllib.parse import quote
 
 import msgspec
 import urllib3
@@ -56,7 +57,8 @@ class Client:
         self.url = url.rstrip("/")
         self._headers = {"Accept-Language": language}
         if key:
-            self._headers["Authorization"] = f"Bearer {key.strip()}"
+            # A mistyped key is then refused as a bad key, not as a bad header.
+            self._headers["Authorization"] = f"Bearer {quote(key.strip(), safe='+/=', errors='replace')}"
         self._pool = urllib3.PoolManager(timeout=timeout, maxsize=8)
         self._retry = urllib3.Retry(
             total=retries,

@@ -1,9 +1,10 @@
 """`qrvet check`: judge payloads."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BufferedIOBase
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -38,7 +39,7 @@ def command(texts: tuple[str, ...], files: tuple[BufferedIOBase, ...], encoding:
     if bool(texts) == bool(files):
         raise click.UsageError("Give either the texts to check or --file (--file - reads standard input).")
     if texts == ("-",):
-        texts, files = (), (click.get_binary_stream("stdin"),)  # pyright: ignore[reportAssignmentType]
+        texts, files = (), (cast(BufferedIOBase, sys.stdin.buffer),)
     judging = Judging(**options)
     check_many = partial(judging.judge().check_many, explain=judging.explain)
 

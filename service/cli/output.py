@@ -36,7 +36,9 @@ def print_and_exit(batches: Iterable[Sequence[Answer]], judging: Judging) -> NoR
         # Caught here because a warning that was already given still decides the status.
         click.echo(f"qrvet: {printable(error.detail)}", err=True)
         stopped = True
-    if outcomes.total() > 1 and not (judging.as_json or stopped):
+    if not (outcomes or stopped):
+        click.echo("qrvet: The input is empty, so nothing was checked.", err=True)
+    elif outcomes.total() > 1 and not (judging.as_json or stopped):
         click.echo(summary(outcomes), err=True)
     if WARNINGS & outcomes.keys():
         sys.exit(WARNING_STATUS)

@@ -39,19 +39,20 @@ def _expand(path: str) -> list[str | Failure]:
 
 def _walk(folder: str) -> Iterator[str | Failure]:
     """Go depth first, in order of name. What is passed over is a failure, so that it cannot pass for clean."""
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        yield Failure(Error("cannot-read-file", f"Cannot read the folder: {error.strerror}."), folder)
-        return
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path)
-        elif os.path.isfile(entry.path):  # noqa: PTH113 (unlike the entry's own test, it survives a loop of links)
-            yield entry.path
+    waiting = [(folder, True)]
+    while waiting:
+        path, is_folder = waiting.pop()
+        if is_folder:
+            try:
+                entries = [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in os.scandir(path)]
+                waiting += sorted(entries, reverse=True)
+            except OSError as error:
+                yield Failure(Error("cannot-read-file", f"Cannot read the folder: {error.strerror}."), path)
+        elif os.path.isfile(path):  # noqa: PTH113 (Path's test raises where access is denied)
+            yield path
         else:
             detail = "Passed over: a link to a folder, a broken link, a pipe or a device. Name it to scan it."
-            yield Failure(Error("not-a-file", detail), entry.path)
+            yield Failure(Error("not-a-file", detail), path)
 
 
 def _scan(items: list[str | Failure], judging: Judging) -> Iterator[Report | Failure]:

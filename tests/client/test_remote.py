@@ -1,5 +1,8 @@
 import json
+import re
+import shlex
 import socket
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,6 +15,7 @@ from qrvet.features.results import Failure
 from qrvet.model import Checker
 from qrvet.service import scan
 from support.cli import json_lines, qrvet
+from support.needs import ROOT, program
 from support.page import HONEST, SHORT, TRICK, WIFI, code_file
 from support.server import running_server
 
@@ -115,6 +119,23 @@ def test_retries_wait_as_long_as_asked(stage, pauses):
     assert Client(stage.url, key="k3y").check("a").verdict == "not-a-link"
     assert pauses[:2] == [7, 2]
     assert [headers["Authorization"] for headers, _ in stage.requests] == ["Bearer k3y"] * 4
+
+
+def test_a_mistyped_key_still_makes_a_sound_header(stage):
+    Client(stage.url, key="错\nkey\n").check("a")
+    assert stage.requests[0][0]["Authorization"] == "Bearer %E9%94%99%0Akey"
+
+
+def test_the_manuals_examples_run(server, photo, monkeypatch):
+    manual = (ROOT / "docs/using.md").read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
+    monkeypatch.chdir(photo.rename(photo.with_name("photo.jpg")).parent)
+    local, remote = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    names = {}
+    exec(local + remote, names)
+    assert names["report"].codes[0].payload == TRICK
+    arguments = shlex.split(re.search(r"^curl (.*)", manual, re.MULTILINE)[1])
+    uploaded = subprocess.check_output([program("curl"), *arguments])
+    assert json.loads(uploaded)["codes"][0]["payload"] == TRICK
 
 
 def test_an_unanswered_report_is_not_sent_twice(stage):

@@ -54,6 +54,11 @@ def test_lines_are_the_same_however_saved_and_however_they_arrive(saved, named):
     )
 
 
+def test_empty_input_is_said_to_be_so():
+    done = qrvet("check", "-")
+    assert (done.returncode, done.stdout, "nothing was checked" in done.stderr) == (0, "", True)
+
+
 def test_an_endless_line_is_not_held():
     long, after = lines_of(io.BytesIO(b"x" * 50 * CHUNK_BYTES + b"\nafter"))
     assert MAX_PAYLOAD_BYTES < len(long) < 2 * CHUNK_BYTES

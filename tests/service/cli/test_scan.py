@@ -6,7 +6,7 @@ import pytest
 
 from support.chromium import as_file, scene
 from support.cli import QRVET, json_lines, qrvet
-from support.page import HONEST, TRICK, WIFI, code_file
+from support.page import HONEST, TRICK, WIFI, code_file, torn
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names, pipes and terminals")
 
@@ -41,13 +41,9 @@ def test_readable_output_and_a_warnings_status(tmp_path):
     assert "art99" not in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("cover", "verdict", "status"), [((0, 0, 900, 600), "no-code", 0), ((400, 235, 610, 460), "unreadable", 2)]
-)
-def test_standard_input_and_the_status_of_an_incomplete_read(cover, verdict, status):
-    picture = scene((HONEST, 250, 100, 400))
-    picture.paste("white", cover)
-    done = subprocess.run([QRVET, "scan", "--json", "-"], input=as_file(picture)["buffer"], capture_output=True)
+@pytest.mark.parametrize(("draw", "verdict", "status"), [(scene, "no-code", 0), (torn, "unreadable", 2)])
+def test_standard_input_and_the_status_of_an_incomplete_read(draw, verdict, status):
+    done = subprocess.run([QRVET, "scan", "--json", "-"], input=as_file(draw())["buffer"], capture_output=True)
     assert (json_lines(done.stdout.decode())[0]["verdict"], done.returncode) == (verdict, status)
 
 

@@ -1,0 +1,94 @@
+"""Measures `qrvet check`: its start beside `import numpy`, and `--file` beside `check_many`, with its memory.
+
+    python benchmarks/command_line.py                    # 300,000 lines
+    python benchmarks/command_line.py --lines 10000000
+
+The URLs are distinct: those of --urls (a gzipped CSV with a `url` column), numbered when they are used again.
+Rates are by CPU time. It runs on Linux.
+"""
+
+import argparse
+import csv
+import gzip
+import os
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+import psutil
+
+from qrvet.model import Checker
+
+QRVET = str(Path(sysconfig.get_path("scripts")) / "qrvet")
+TEST_URLS = Path(__file__).parents[2] / "shared/urls/test.csv.gz"
+LIBRARY_URLS = 100_000
+BATCH = 1000
+
+
+def distinct(urls: list[str]) -> Iterator[str]:
+    return (f"{url}#{lap}" if lap else url for lap in count() for url in urls)
+
+
+def run(*command: str | Path) -> tuple[float, float]:
+    """Give wall and CPU seconds."""
+    start, before = time.perf_counter(), os.times()
+    status = subprocess.run(
+        command, stdout=subprocess.DEVNULL, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    ).returncode
+    after = os.times()
+    assert status in (0, 1), command
+    return time.perf_counter() - start, sum(after[2:4]) - sum(before[2:4])
+
+
+def library_rate(urls: list[str]) -> float:
+    checker = Checker()
+    checker.check_many(urls[:BATCH])
+    start = time.process_time()
+    for at in range(0, len(urls), BATCH):
+        checker.check_many(urls[at : at + BATCH])
+    return len(urls) / (time.process_time() - start)
+
+
+def stream(file: Path) -> tuple[float, list[float]]:
+    """Give the CPU seconds of `check --file`, and its memory in MB as it ran."""
+    before, sizes = os.times(), []
+    with psutil.Popen([QRVET, "check", "--json", "--file", file], stdout=subprocess.DEVNULL) as running:
+        while running.poll() is None:
+            sizes.append(running.memory_info().rss / 1e6)
+            time.sleep(0.1)
+    assert running.returncode in (0, 1)
+    return sum(os.times()[2:4]) - sum(before[2:4]), sizes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--lines", type=int, default=300_000)
+    parser.add_argument("--urls", type=Path, default=TEST_URLS)
+    options = parser.parse_args()
+    with gzip.open(options.urls, "rt", encoding="utf-8", newline="") as file:
+        urls = [row["url"] for row in csv.DictReader(file)]
+
+    laps = [(run(sys.executable, "-c", "import numpy"), run(QRVET, "check", url)) for url in urls[:9]]
+    for column, clock in enumerate(("wall", "CPU")):
+        numpy, start = (statistics.median(lap[which][column] for lap in laps) for which in (0, 1))
+        print(f"qrvet check URL, {clock}: {start * 1000:.0f} ms, {start / numpy:.1f} times `import numpy`")
+
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "urls.txt").open("w", encoding="utf-8") as file:
+            file.writelines(f"{url}\n" for url in islice(distinct(urls), options.lines))
+        seconds, sizes = stream(Path(file.name))
+    rate, library = options.lines / seconds, library_rate(list(islice(distinct(urls), LIBRARY_URLS)))
+    print(f"check_many: {library:,.0f} URLs a CPU-second")
+    print(f"qrvet check --json --file, start included: {rate:,.0f}, {rate / library:.0%} of that")
+    early = max(sizes[: len(sizes) // 4 + 1])
+    print(f"its memory: at most {early:.0f} MB in the first quarter of the run, {max(sizes):.0f} MB in all of it")
+
+
+if __name__ == "__main__":
+    main()
