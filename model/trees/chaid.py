@@ -83,7 +83,7 @@ class _Translation:
         return _Branches(node, tuple(range(self.grown.child_count[node])))
 
     def _some(self, node: int, numbers: tuple[int, ...]) -> _Branches:
-        return _Branches(node, numbers) if len(numbers) > 1 else self._whole(self.grown.first_child[node] + numbers[0])
+        return self._whole(self.grown.first_child[node] + numbers[0]) if len(numbers) == 1 else _Branches(node, numbers)
 
     def _test(self, item: _Branches) -> tuple[int, int, float, int, list[_Branches]]:
         """Give the kind, attribute, threshold, missing value's branch, and children."""

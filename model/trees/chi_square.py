@@ -77,7 +77,7 @@ def merge_categories(weights: np.ndarray, ordered: bool, min_leaf: float) -> tup
 def _alike(weights: np.ndarray, one: np.ndarray) -> np.ndarray:
     """Give the p-value of each category against one (nodes, classes) category, rounded so that ties are exact."""
     p_values = np.ones(weights.shape[:2])
-    node, category = np.nonzero(weights.any(axis=2) & one.any(axis=1)[:, None])
+    node, category = np.nonzero(weights.any(axis=2) & one.any(axis=1, keepdims=True))
     statistic, freedom = _chi_square(np.stack([weights[node, category], one[node]], axis=1))
     p_values[node, category] = np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1)
     return p_values.astype(np.float32)

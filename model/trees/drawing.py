@@ -49,7 +49,7 @@ def folding_html(tree: Tree) -> str:
             pieces.append(f"<p>{test}</p>\n")
         else:
             pieces.append(
-                f"<details{' open' * (depth < OPEN_LEVELS)}><summary>{test} <span>{outcome}</span></summary>\n"
+                f"<details{' open' * (depth < OPEN_LEVELS)}><summary>{test}: <span>{outcome}</span></summary>\n"
             )
             opened += 1
     return "".join([*pieces, "</details>" * opened, "</div>"])

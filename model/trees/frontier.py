@@ -35,7 +35,7 @@ class Frontier:
         order, values = np.empty(shape, np.int32), np.empty(shape)
         labels = np.empty(shape, np.min_scalar_type(sample.class_count))
         own_labels = sample.labels.take(parts.row).astype(labels.dtype)
-        for index, attribute in enumerate(numeric):
+        for index, attribute in enumerate(numeric.tolist()):
             column = sample.table.columns[attribute][parts.row]
             missing = np.isnan(column)
             known = np.flatnonzero(~missing)  # NumPy's fast sort gives up on NaN

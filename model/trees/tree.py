@@ -32,7 +32,8 @@ class Tree(Splits):
 
     @staticmethod
     def of(splits: Splits, class_weights: np.ndarray, attributes: Sequence[Attribute], target: Attribute) -> "Tree":
-        return Tree(*(getattr(splits, field.name) for field in fields(Splits)), class_weights, (*attributes,), target)
+        tests = {field.name: getattr(splits, field.name) for field in fields(Splits)}
+        return Tree(**tests, class_weights=class_weights, attributes=tuple(attributes), target=target)
 
     def __len__(self) -> int:
         return len(self.kind)

@@ -77,6 +77,8 @@ def command(context: click.Context, table_path: Path | None, **given: Any) -> No
     # Whatever can be refused is, before the long work.
     rows = _rows_to_predict(given["predict"], (*table.attributes,))
     folds = stratified_folds(table.labels, given["folds"], given["seed"]) if given["folds"] else None
+    if given["target"] is None:
+        _note(f"The class is the last column, {table.target.name}. --target picks another.")
     _deliver(Grown(given["learner"], options, learner.fit(table, options, given["seed"])), table, rows, given)
     if folds is not None:
         validation = cross_validate(learner, table, folds, options, given["seed"])
@@ -134,11 +136,25 @@ def _deliver(grown: Grown, table: Table | None, rows: np.ndarray | None, given: 
     if given["html"]:
         write_whole(given["html"], folding_page(shown, _title(grown)).encode())
     if rows is not None:
+        _note_unknown_values(grown.ensemble.trees, rows)
         write_predictions(replace(grown.ensemble, trees=(shown, *grown.ensemble.trees[1:])), rows, sys.stdout)
     elif given["rules"] and table is not None:
         click.echo("\n".join(rule_lines(simplified_rules(shown, table, grown.options.confidence), shown)))
     else:
         click.echo("\n".join(_model_lines(grown)))
+
+
+def _note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def _note_unknown_values(trees: tuple[Tree, ...], rows: np.ndarray) -> None:
+    tested = np.unique(np.concatenate([tree.attribute[tree.attribute >= 0] for tree in trees]))
+    for index in tested.tolist():
+        if count := int(np.isnan(rows[:, index]).sum()):
+            attribute = trees[0].attributes[index]
+            cause = "empty, or a value that the tree has not seen," if attribute.values else "empty"
+            _note(f"{attribute.name} is {cause} in {count:,} of {len(rows):,} rows, and counts as missing there.")
 
 
 def _printable_attribute(attribute: Attribute) -> Attribute:

@@ -32,7 +32,7 @@ def tree(*args):
 
 def test_prints_j48s_text():
     done = qrvet("tree", "shop.csv")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, "The class is the last column, sold. --target picks another.\n")
     assert done.stdout == (
         "J48 pruned tree\n------------------\n\ncolour = red: yes (20.0)\ncolour = green\n"
         "|   price <= 25: yes (6.0)\n|   price > 25: no (14.0)\n\nNumber of Leaves  : \t3\n\nSize of the tree : \t5\n"
@@ -74,6 +74,13 @@ def test_predicts_by_column_name():
         "2,no,0.0,1.0",
         "3,yes,0.5,0.5",
     ]
+
+
+def test_values_that_count_as_missing_are_reported(tmp_path):
+    (tmp_path / "new.csv").write_text("colour,price\nmauve,80\nred,80\n")
+    result = tree("shop.csv", "--target", "sold", "--predict", "new.csv")
+    assert result.stderr.startswith("colour is empty, or a value that the tree has not seen, in 1 of 2 rows")
+    assert result.stdout.splitlines()[1] == "1,yes,0.5,0.5"
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
