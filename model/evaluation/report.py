@@ -39,6 +39,7 @@ class Mistake:
 class Importance:
     attribute: str
     auc_lost: float
+    auc_alone: float | None  # of the attribute's own values, whichever way they point; None if they have no order
     tests: int  # how many of the tree's nodes test it
 
 
@@ -61,7 +62,7 @@ def report_html(
         misses=worst_mistakes(trial, malicious & (trial.verdicts == VERDICTS.index("no-known-risk")), trial.scores),
         importances=importances(model, trial.labelled),
         tree=Markup(folding_html(model.tree)),
-        left_out=trial.labelled.account.lines(),
+        left_out=trial.labelled.account.lines(harmless),
         harmless=harmless,
     )
 
@@ -74,7 +75,7 @@ def worst_mistakes(trial: Trial, wrong: np.ndarray, mildness: np.ndarray) -> lis
         result = trial.checker.check(with_scheme(url))
         shown = url if len(url) <= URL_SHOWN else url[:URL_SHOWN] + "…"
         found.setdefault(
-            result.links[0].domain if result.links else url, Mistake(shown, trial.labelled.source[row], result)
+            result.links[0].domain if result.links else url, Mistake(shown, str(trial.labelled.source[row]), result)
         )
         if len(found) == MISTAKES_SHOWN:
             break
@@ -95,5 +96,8 @@ def importances(model: UrlModel, labelled: LabelledUrls) -> list[Importance]:
     for index, attribute in enumerate(model.tree.attributes):
         shuffled = rows.copy()
         shuffled[:, index] = random.permutation(rows[:, index])
-        found.append(Importance(attribute.name, intact - ranking(shuffled), int(sum(model.tree.attribute == index))))
+        ordered = attribute.values is None and not np.isnan(rows[:, index]).any()
+        alone = 0.5 + abs(auc(rows[:, index], labelled.malicious) - 0.5) if ordered else None
+        tests = int((model.tree.attribute == index).sum())
+        found.append(Importance(attribute.name, intact - ranking(shuffled), alone, tests))
     return sorted(found, key=lambda each: -each.auc_lost)

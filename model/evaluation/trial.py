@@ -87,7 +87,7 @@ def run_trial(checker: Checker, labelled: LabelledUrls) -> Trial:
 def summarise(trial: Trial) -> Evaluation:
     malicious, warned = trial.labelled.malicious, trial.warned
     points, benign = curve(trial.scores, malicious), int((~malicious).sum())
-    verdicts = {
+    verdicts: dict[str, dict[Verdict, int]] = {
         label: {VERDICTS[index]: int(rows) for index, rows in enumerate(np.bincount(trial.verdicts[among])) if rows}
         for label, among in (("malicious", malicious), ("benign", ~malicious))
     }

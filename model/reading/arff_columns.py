@@ -28,7 +28,7 @@ class _ArffColumn:
         except (KeyError, ValueError):
             part = np.array(list(map(self._read, tokens, lines)), float)
         if np.isinf(part).any():
-            raise self._arff.error(lines[np.isinf(part).argmax()], f"{self._declaration.name!r} is infinite")
+            raise self._arff.error(lines[int(np.isinf(part).argmax())], f"{self._declaration.name!r} is infinite")
         self._parts.append(part)
         return part
 
@@ -67,5 +67,5 @@ def read_arff(content: Content) -> tuple[list[tuple[Attribute, np.ndarray]], np.
             column.add(tokens, batch.numbers)
         usable = weights.add(weight_cells, batch.numbers) >= 0
         if not usable.all():
-            raise arff.error(batch.numbers[usable.argmin()], "a row's weight must be 0 or more")
+            raise arff.error(batch.numbers[int(usable.argmin())], "a row's weight must be 0 or more")
     return [column.finish() for column in columns], weights.finish()[1]

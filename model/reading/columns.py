@@ -10,7 +10,7 @@ import numpy as np
 
 from ...features.results import QrvetError
 from ..trees.table import Attribute
-from .numbers import MISSING, read_number
+from .numbers import MISSING, common_unit, read_number
 from .packed import UNDECODED
 from .sheets import quoted
 
@@ -28,13 +28,14 @@ class Column:
     def __init__(self, name: str, where: str, *, nominal: bool) -> None:
         self.name, self.where, self.nominal = name, where, nominal
         self.decimal: str | None = None  # set once the column is known to be numeric
+        self._unit = ""
         self._codes: defaultdict[str, int] = defaultdict(count().__next__)
         self._first_rows: list[int] = []  # where each text first stood
         self._parts: list[np.ndarray] = []  # codes of texts, or numbers
 
     def add(self, cells: Sequence[str], rows: Sequence[int]) -> None:
         if self.decimal:
-            self._parts.append(parse_numbers(cells, rows, self.decimal, self.name, self.where))
+            self._parts.append(_parse_numbers(_without(self._unit, cells), rows, self.decimal, self.name, self.where))
             return
         known = len(self._codes)
         codes = np.fromiter(map(self._codes.__getitem__, cells), np.int32, len(cells))
@@ -48,14 +49,16 @@ class Column:
     def has_decimal_commas(self) -> bool:
         if self.decimal or self.nominal:
             return self.decimal == ","
-        clear = any("," in text and read_number(text) is None for text in self._codes)
-        return clear and all(read_number(text, ",") is not None for text in self._codes)
+        texts = _without(common_unit(list(self._codes)), list(self._codes))
+        clear = any("," in text and read_number(text) is None for text in texts)
+        return clear and all(read_number(text, ",") is not None for text in texts)
 
     def decide(self, usual_decimal: str = ".") -> None:
         """Turn to numbers, if that is what the cells so far hold."""
         if self.decimal or self.nominal:
             return
-        texts, codes = list(self._codes), np.concatenate(self._parts)
+        self._unit = common_unit(list(self._codes))
+        texts, codes = _without(self._unit, list(self._codes)), np.concatenate(self._parts)
         readings = {mark: [read_number(text, mark) for text in texts] for mark in (usual_decimal, *".,")}
         decimal = min(readings, key=lambda mark: readings[mark].count(None))
         values, cells = np.array(readings[decimal], float), np.bincount(codes)
@@ -65,7 +68,7 @@ class Column:
             return
         if decimal == "." and None not in readings[","]:
             self._refuse_unclear_commas(texts)
-        self._parts = [parse_numbers(texts, self._first_rows, decimal, self.name, self.where)[codes]]
+        self._parts = [_parse_numbers(texts, self._first_rows, decimal, self.name, self.where)[codes]]
         self.decimal = decimal
 
     def finish(self) -> tuple[Attribute, np.ndarray]:
@@ -93,7 +96,7 @@ class Column:
                     f"Spell them alike, or keep them apart with --nominal {self.name!r}.",
                 )
 
-    def _refuse_unclear_commas(self, texts: list[str]) -> None:
+    def _refuse_unclear_commas(self, texts: Sequence[str]) -> None:
         for text, row in zip(texts, self._first_rows, strict=True):
             if "," in text:
                 raise QrvetError(
@@ -103,13 +106,17 @@ class Column:
                 )
 
 
+def _without(unit: str, cells: Sequence[str]) -> Sequence[str]:
+    return [cell.replace(unit, "", 1) for cell in cells] if unit else cells
+
+
 def category(text: str) -> str:
     """Tidy a nominal value or a column's name. Weka writes one that has spaces in single quotes."""
     text = unicodedata.normalize("NFC", text.rstrip("\0").strip())
     return text[1:-1] if re.fullmatch("'[^']+'", text) else text
 
 
-def parse_numbers(cells: Sequence[str], rows: Sequence[int], decimal: str, name: str, where: str) -> np.ndarray:
+def _parse_numbers(cells: Sequence[str], rows: Sequence[int], decimal: str, name: str, where: str) -> np.ndarray:
     """Read the cells of a column that must be numeric."""
     if decimal == ".":
         try:

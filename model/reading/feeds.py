@@ -1,7 +1,6 @@
 """Block lists as they are downloaded: URLhaus, PhishTank, OpenPhish, hosts files, Adblock lists, or a link a line."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -36,25 +35,19 @@ class Entry(Struct, frozen=True, gc=False):
     text: str  # a link as written, perhaps with no scheme, or a host
     scope: Scope
     exception: bool = False  # the list vouches for it
-    first_seen: str = ""  # as written
-    offline: bool = False  # the list says that it has been taken down
     row: int = 0
 
 
 class Feed:
     """Iterate for the entries. A fault may come to light only at the end, so keep nothing until then."""
 
-    def __init__(self, source: Path | bytes, name: str | None = None, choice: ColumnChoice | None = None) -> None:
-        self._contents, self._choice = unpack(source, name), choice or ColumnChoice()
+    def __init__(self, source: Path | bytes, name: str | None = None) -> None:
+        self._contents = unpack(source, name)
         self.account = Account()
-
-    @property
-    def skipped(self) -> Counter[str]:
-        return self.account.counts
 
     def __iter__(self) -> Iterator[Entry]:
         for content in self._contents:
-            layouts = feed_layouts(content, self._choice)
+            layouts = feed_layouts(content, ColumnChoice())
             entries = chain(*map(self._table_entries, layouts)) if layouts else line_entries(content, self.account)
             first = next(entries, None)
             if first is None:
@@ -64,15 +57,13 @@ class Feed:
 
     def _table_entries(self, layout: ListLayout) -> Iterator[Entry]:
         name, classes = layout.sheet.name, set()
-        for rows, texts, dates, statuses, labels in layout.columns(
-            [layout.url, layout.date, layout.status, layout.label], self.account
-        ):
+        for rows, texts, labels in layout.columns([layout.url, layout.label], self.account):
             classes |= {WORDS.get(spell(label), spell(label)) for label in set(labels)}
             if classes >= {True, False} or classes >= {"0", "1"} or classes >= {"-1", "1"}:
                 raise QrvetError("not-a-list", f"{name} labels some rows malicious and others benign. Keep one kind.")
-            for row, text, date, status in zip(rows, texts, dates, statuses, strict=True):
+            for row, text in zip(rows, texts, strict=True):
                 if found := _read_link(tidy_link(text), name, row, self.account):
-                    yield Entry(*found, False, date, status in ("offline", "no"), row)
+                    yield Entry(*found, row=row)
 
 
 def refuse_web_page(content: Content) -> None:

@@ -12,7 +12,7 @@ _MALICIOUS = """malicious bad phishing phish phishy malware malwaredownload defa
     evil harmful dangerous block blocked blacklist blacklisted blocklist fake smishing quishing 恶意 钓鱼"""
 _BENIGN = """benign good legitimate legit safe clean ham honest ok normal harmless genuine trusted allow allowed
     whitelist whitelisted allowlist notphishing nonphishing notmalicious nonmalicious notspam 正常 良性"""
-WORDS = dict.fromkeys(_MALICIOUS.split(), True) | dict.fromkeys(_BENIGN.split(), False)
+WORDS: dict[str, bool] = dict.fromkeys(_MALICIOUS.split(), True) | dict.fromkeys(_BENIGN.split(), False)
 # These mean nothing alone: public sets mark phishing with 1, with 0 and with -1.
 FLAGS = dict.fromkeys(["1", "true", "yes", "y"], True) | dict.fromkeys(["0", "-1", "false", "no", "n"], False)
 _OPPOSITES = [{"1", "0"}, {"1", "-1"}, {"true", "false"}, {"yes", "no"}, {"y", "n"}]
@@ -48,7 +48,7 @@ def read_meanings(
     """Map each label, as written, to whether it means malicious, or to None if that is not known."""
     stated = {spell(label): False for label in benign} | {spell(label): True for label in malicious}
     known, yes = dict(WORDS), asked_by(column)
-    if yes is not None:
+    if yes is not None and stated.keys().isdisjoint(FLAGS):
         known |= {flag: value == yes for flag, value in FLAGS.items()}
     known |= stated
     spelt = {label: spell(label) for label in labels}
@@ -61,12 +61,13 @@ def read_meanings(
             known[unknown.pop()] = not meaning
     meanings = {label: known.get(spelt[label]) for label in labels}
     unread = sum(rows for label, rows in labels.items() if spelt[label] and meanings[label] is None)
-    if 2 * unread > sum(rows for label, rows in labels.items() if spelt[label]) or (
-        present & FLAGS.keys() - known.keys() and not any(label in WORDS for label in present)
-    ):
+    read = sum(rows for label, rows in labels.items() if meanings[label] is not None)
+    # A rare flag among other flags may be a whole class; among words it is a slip.
+    if unread >= max(read, 1) or (FLAGS.keys() & unknown and present.isdisjoint(WORDS)):
+        shown = {spelt[label]: label.strip() for label in labels if spelt[label] in unknown}
         raise QrvetError(
             "ambiguous-label",
-            f"{where}: the labels {quoted(label.strip() for label in labels if spelt[label] in unknown)} could mean "
+            f"{where}: the labels {quoted(shown.values())} could mean "
             "either class. Name the malicious one with --malicious-label, and any others with --benign-label.",
         )
     return meanings

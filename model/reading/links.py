@@ -42,7 +42,7 @@ def with_scheme(link: str) -> str:
 def normal_link(link: str) -> str | None:
     """Write a web link as a browser would. Give None for anything else, such as a word or an e-mail address."""
     whole = with_scheme(link)
-    if whole is not link and not (_DOTTED_HOST.match(link) and ("@" not in link or "/" in link)):
+    if whole is not link and not (_DOTTED_HOST.match(link) and ("@" not in link or "/" in link or "?" in link)):
         return None
     if "\n" in link or (4 * len(whole) > MAX_PAYLOAD_BYTES and len(whole.encode()) > MAX_PAYLOAD_BYTES):
         return None

@@ -10,13 +10,18 @@ from .links import looks_like_link
 from .sheets import FENCE, Row, Sheet, find_column, plain
 
 # Each in order of preference.
-URL_NAMES = """url urls link links uri fullurl weburl websiteurl webaddress phishingurl phishurl website domain domains
-    domainname host hostname site address indicator ioc payload 网址 链接""".split()
-LABEL_NAMES = "label labels class classlabel verdict classification type status result category target 标签".split()
-DATE_NAMES = """firstseen firstseenutc date dateadded submissiontime added reported reportedat created createdat seen
-    timestamp datetime time day 日期""".split()
+URL_NAMES = [
+    "url", "urls", "link", "links", "uri", "fullurl", "weburl", "websiteurl", "webaddress", "phishingurl", "phishurl",
+    "website", "domain", "domains", "domainname", "host", "hostname", "site", "address", "indicator", "ioc", "payload",
+    "网址", "链接",
+]  # fmt: skip
+LABEL_NAMES = ["label", "labels", "class", "classlabel", "verdict", "标签"]
+VAGUE_LABEL_NAMES = ["classification", "type", "status", "result", "category", "target"]  # only if they hold labels
+DATE_NAMES = [
+    "firstseen", "firstseenutc", "date", "dateadded", "submissiontime", "added", "reported", "reportedat", "created",
+    "createdat", "seen", "timestamp", "datetime", "time", "day", "日期",
+]  # fmt: skip
 SOURCE_NAMES = ["source", "feed", "来源"]
-STATUS_NAMES = ["urlstatus", "online"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,6 @@ class ListLayout:
     label: int | None
     date: int | None
     source: int | None
-    status: int | None  # whether a feed's entry is still online
 
     def columns(self, places: Sequence[int | None], account: Account) -> Iterator[list[Sequence]]:
         """Give, a batch at a time, the rows' numbers and then the cells at each place; empty ones for None."""
@@ -89,11 +93,13 @@ def find_layout(sheet: Sheet, choice: ColumnChoice) -> ListLayout | None:
     url = pick(choice.url, holding([*urls, *everywhere], looks_like_link) or urls)
     if url is None:
         return None
-    questions = [place for place, name in enumerate(header) if asked_by(name) is not None and place != url]
-    worded = holding([*named(LABEL_NAMES), *everywhere], lambda cell: spell(cell) in WORDS)
-    # A column named `label` is believed even where it is unclear; `type` and `status` have other uses.
-    labels = [place for place in named(LABEL_NAMES) if place in worded] + holding(questions, is_label)
-    labels += named(LABEL_NAMES[:5]) + worded + holding(named(LABEL_NAMES) if has_header else everywhere, is_label)
+    questions = [place for place, name in enumerate(header) if asked_by(name) is not None]
+    labels = [
+        *holding([*named(LABEL_NAMES), *questions], is_label),
+        *named(LABEL_NAMES),
+        *holding([*named(VAGUE_LABEL_NAMES), *everywhere], lambda cell: spell(cell) in WORDS),
+        *holding(named(VAGUE_LABEL_NAMES) if has_header else everywhere, is_label),
+    ]
     return ListLayout(
         sheet,
         top + has_header,
@@ -102,7 +108,6 @@ def find_layout(sheet: Sheet, choice: ColumnChoice) -> ListLayout | None:
         pick(choice.label, labels),
         pick(choice.date, named(DATE_NAMES)),
         pick(choice.source, named(SOURCE_NAMES)),
-        pick(None, named(STATUS_NAMES)),
     )
 
 
@@ -118,4 +123,6 @@ def _find_header(rows: dict[int, Row], url_column: str | None) -> int | None:
     if not linked:
         return None
     above = max((index for index in rows if index < linked[0] and not rows[index][0].startswith("#")), default=None)
-    return above if above is not None and filled[above] >= filled[linked[0]] else linked[0]
+    first = linked[0]
+    # A title has fewer cells filled than the data or, if it has commas, more cells than the data has columns.
+    return above if above is not None and filled[first] <= filled[above] <= len(rows[first]) else first

@@ -95,4 +95,6 @@ def _is_data(row: Row, below: list[Row]) -> bool:
     below = [other for other in below if other != row]
     cells = [(place, cell) for place, cell in enumerate(row) if cell not in MISSING]
     recurs = [any(other[place : place + 1] == [cell] for other in below) for place, cell in cells]
-    return any(recurs[-1:]) or all(again or is_number(cell) for again, (_, cell) in zip(recurs, cells, strict=True))
+    like_data = sum(again or is_number(cell) for again, (_, cell) in zip(recurs, cells, strict=True))
+    # Years may name columns, and `spam` may name the class that it is a value of; not both at once.
+    return like_data == len(cells) or (recurs[-1] and 2 * like_data > len(cells))

@@ -10,6 +10,7 @@ import click
 from ...model.reading.labelled import LabelledUrls, ListRequest, read_labelled
 from ...model.reading.list_layout import ColumnChoice
 from .escaping import printable
+from .readable import defang
 
 _FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 _OPTIONS = [
@@ -52,7 +53,7 @@ def read_lists(request: ListRequest) -> LabelledUrls:
     labelled = read_labelled(request)
     malicious = int(labelled.malicious.sum())
     click.echo(f"Read {malicious:,} malicious and {len(labelled) - malicious:,} benign URLs.", err=True)
-    for line in labelled.account.lines():
+    for line in labelled.account.lines(defang):
         click.echo(f"  {printable(line)}", err=True)
     labelled.require_both_classes()
     return labelled

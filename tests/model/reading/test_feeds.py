@@ -28,7 +28,7 @@ PHISHTANK_CSV = (
 
 def read(text):
     feed = Feed(text.encode())
-    return [(entry.text, entry.scope, entry.exception) for entry in feed], feed.skipped.total()
+    return [(entry.text, entry.scope, entry.exception) for entry in feed], feed.account.counts.total()
 
 
 @pytest.mark.parametrize(
@@ -42,9 +42,9 @@ def read(text):
     ids=["urlhaus", "urlhaus dump", "phishtank csv", "phishtank json"],
 )
 def test_feeds_with_columns(content):
-    assert [(entry.text, entry.scope, entry.first_seen[:10], entry.offline) for entry in Feed(content)] == [
-        ("http://a.example/x,y", "url", "2026-05-04", False),
-        ("http://198.51.100.7:81/i", "url", "2026-05-03", True),
+    assert [(entry.text, entry.scope) for entry in Feed(content)] == [
+        ("http://a.example/x,y", "url"),
+        ("http://198.51.100.7:81/i", "url"),
     ]
 
 
@@ -71,6 +71,11 @@ def test_a_link_a_line():
 )
 def test_a_link_is_never_cut_at_a_separator(links):
     assert read("\n".join(links)) == ([(link, "url", False) for link in links], 0)
+
+
+def test_a_title_with_a_comma_is_no_header():
+    entries, skipped = read("Reported, March\nhttp://a.example/\nhttp://b.example/x,y")
+    assert ([entry[0] for entry in entries], skipped) == (["http://a.example/", "http://b.example/x,y"], 1)
 
 
 def test_hosts_file():

@@ -54,6 +54,7 @@ SAME_LIST = {
     "the opposite question": labelled_as("FALSE", "TRUE", "Legit?"),
     "defanged": CSV.replace("http://bad.", "hxxp://bad[.]"),
     "safe for spreadsheets": CSV.replace("shop", "'shop"),
+    "as reports are exported": delimited(ROWS, quoting=1),
     "short row": CSV.replace("benign,\n", "benign\n"),
     "day first": dated("31/01/2025", "4/3/2024 10:00"),
     "month first": dated("1/31/25", "03/04/24"),
@@ -77,6 +78,8 @@ REFUSED = [
     (labelled_as("1", "0"), "--malicious-label"),
     (labelled_as("-1", "1", "Result"), "--malicious-label"),
     (labelled_as("rot", "grün"), "'rot', 'grün' could mean either"),
+    ("url,status,blocked,label\na.example,ok,0,1\nb.example,ok,1,0\n", "'1', '0' could mean either"),
+    ("url,label\na.example,Betrug\nb.example,ok\n", "'Betrug' could mean either"),
     (dated("01/02/2025", "04/03/2024"), "--date-order"),
     (dated("31/01/2025", "03/24/2024"), "two orders"),
     ("url\nhttp://a.example\n", "--malicious FILE"),
@@ -97,6 +100,7 @@ def test_the_cause_of_a_refusal_is_named(read, content, cause):
 
 def test_options_settle_what_is_unclear(read):
     assert rows(read(labelled_as("0", "1"), malicious_labels=["0"])) == EXPECTED
+    assert rows(read(labelled_as("0", "1", "phishing"), malicious_labels=["0"])) == EXPECTED
     assert rows(read(labelled_as("-1", "1"), benign_labels=["1"])) == EXPECTED
     assert rows(read(labelled_as("rot", "grün"), malicious_labels=["ROT"])) == EXPECTED
     assert read(dated("01/02/2025", ""), date_order="mdy").first_seen[0] == date(2025, 1, 2)

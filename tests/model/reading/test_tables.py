@@ -1,6 +1,7 @@
 import gzip
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -56,6 +57,9 @@ SAME_TABLE = {
     "german": "sep=;\n" + CSV.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
     "french": CSV.replace(",", ";").replace(".", ",").replace("1200", "1\u202f200").replace("-", "−"),
     "thousands": CSV.replace("1200.5", '"1,200.5"'),
+    "dollars": CSV.replace("1200.5", '"$1,200.50"').replace("80", "$80").replace("-", "-$").replace("15", "$15"),
+    "units": re.sub(r"\d,", lambda end: end[0][0] + " mm,", CSV).replace(",", ";").replace(".", ","),
+    "per cent": re.sub(r"\d,", lambda end: end[0][0] + "%,", CSV),
     "no number": CSV.replace("sand,,", "sand,#DIV/0!,").replace("\n,", "\n?,"),
     "title": "Harvest,,\n# made: today\n,,\nField,Weather,\n" + CSV,
     "rule and totals": CSV.replace("crop\n", "crop\n,-,\n") + "\n,,\nTotal:,1292.25,\n",
@@ -94,6 +98,7 @@ REFUSED = [
     (CSV.partition("\n")[2], "names every column"),
     (CSV.replace("80", "about 80"), "row 3: 'about 80' is not a number"),
     (CSV.replace("80", "inf"), "row 3: 'inf' is not a number"),
+    ("a,b\n1 kg,x\n2 kg,y\n3 kg,x\n500 g,y\n", "row 5: '500 g' is not a number"),
     (CSV.replace("loam", "Sand"), "both 'sand' and 'Sand'"),
     ('a,b\n"1,200",x\n"3,400",y\n', "decimals or thousands"),
     (CSV + "sand,1", "row 7, has 2 cells"),
@@ -131,6 +136,12 @@ def test_choosing_the_class_and_the_categories(read):
     assert table.classes == ("1", "0")
     with pytest.raises(QrvetError, match=r"has no column 'yield'\. It has 'soil', 'rain', 'crop'"):
         read(CSV, target="yield")
+
+
+def test_a_header_may_look_a_little_like_data(read):
+    assert read("words,links,spam\n3,1,spam\n9,0,ham\n").classes == ("spam", "ham")
+    assert list(cells(read("2024,2025,trend\n3,1,down\n2,9,up\n"))) == ["2024", "2025", "trend"]
+    assert list(cells(read("0,1,2\n3,1,2\n2,9,1\n"))) == ["0", "1", "2"]
 
 
 def test_numbers_among_words_are_categories(read):

@@ -1,0 +1,150 @@
+"""Repeats the published study on two public sets, and prints the tables of docs/study.md.
+
+python benchmarks/study.py --page docs/study.md                  # every table, written into the page
+python benchmarks/study.py --page docs/study.md attributes full  # those that change with the shipped model
+"""
+
+import argparse
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from qrvet.features.attributes.paper import BEST_SUBSET
+from qrvet.model.model_file import load_model
+from qrvet.model.reading.labelled import LabelledUrls, ListRequest, read_labelled
+from qrvet.model.study.plot import accuracy_svg
+from qrvet.model.study.rough_sets import find_reduct
+from qrvet.model.study.standings import Standing, measure
+from qrvet.model.study.subjects import Subject, url_subject
+from qrvet.model.study.subsets import search_subsets
+from qrvet.model.trees.learners import LEARNERS
+
+URLS = Path(__file__).parents[2] / "shared/urls"
+SEED, FOLDS = 1, 10
+Rows = Iterator[list[str]]
+
+
+class Study:
+    """Each public method gives the header and rows of the table that bears its name."""
+
+    def __init__(self, urls: Path, sample: int, plot: Path | None) -> None:
+        self._urls, self._plot, self._model = urls, plot, load_model()
+        self._sets = {
+            path.name.partition(".")[0]: read_labelled(ListRequest([path]))
+            for path in sorted(urls.glob("benchmarks/*.csv.gz"))
+        }
+        self._samples = {name: labelled.sample(sample, SEED) for name, labelled in self._sets.items()}
+        self._training: tuple[set[str], set[str]] | None = None
+
+    def attributes(self) -> Rows:
+        yield ["Set", "Rows", "Attributes", "Random folds", "By domain", "Caught", "False alarms"]
+        for name, whole in self._sets.items():
+            unseen = whole.take(~self._overlap(whole)[1])
+            for title, labelled in ((name, whole), (f"{name}, unseen domains", unseen)):
+                paper = self._subject(labelled, "paper")
+                subjects = {"The eleven": paper, "Published best subset": paper.select(BEST_SUBSET)}
+                subjects[f"Full set, model {self._model.id}"] = self._subject(labelled, "full")
+                for attributes, subject in subjects.items():
+                    at_random, by_domain = _both_ways(subject, "j48")
+                    shares = at_random.accuracy, by_domain.accuracy, by_domain.recall["malicious"]
+                    yield [title, f"{len(labelled):,}", attributes, *_percents(*shares, 1 - by_domain.recall["benign"])]
+
+    def overlap(self) -> Rows:
+        yield ["Set", "Class", "Rows", "Same address in training", "Same domain in training"]
+        for name, labelled in self._sets.items():
+            same = self._overlap(labelled)
+            for label, rows in (("malicious", labelled.malicious), ("benign", ~labelled.malicious)):
+                yield [name, label, f"{rows.sum():,}", *_percents(*(each[rows].mean() for each in same))]
+
+    def eleven(self) -> Rows:
+        subjects = {name: self._subject(labelled, "paper") for name, labelled in self._samples.items()}
+        return _learner_rows(subjects, self._plot)
+
+    def best(self) -> Rows:
+        samples = self._samples.items()
+        return _learner_rows({name: self._subject(rows, "paper").select(BEST_SUBSET) for name, rows in samples})
+
+    def full(self) -> Rows:
+        return _learner_rows({name: self._subject(labelled, "full") for name, labelled in self._samples.items()})
+
+    def subsets(self) -> Rows:
+        yield ["Set", "Folds", "Best subset found", "Its accuracy", "Published subset", "The eleven"]
+        for name, labelled in self._samples.items():
+            subject = self._subject(labelled, "paper")
+            for folding in subject.folds:
+                found = search_subsets(subject, "j48", folding)
+                best = max(found, key=lambda standing: standing.accuracy)
+                standings = best, measure(subject.select(BEST_SUBSET), "j48", folding), found[-1]
+                yield [name, folding, ", ".join(best.attributes), *_percents(*(each.accuracy for each in standings))]
+
+    def reducts(self) -> Rows:
+        yield ["Set", "Dependency", "Reduct, with each attribute's significance in it"]
+        for name, labelled in self._sets.items():
+            reduct = find_reduct(self._subject(labelled, "paper").table)
+            kept = sorted((each.in_reduct, each.attribute) for each in reduct.significances if each.in_reduct)
+            yield [name, *_percents(reduct.dependency), ", ".join(f"{name} {lost:.4f}" for lost, name in kept[::-1])]
+
+    def _subject(self, labelled: LabelledUrls, features: str) -> Subject:
+        return url_subject("", labelled, self._model, features, FOLDS, SEED)
+
+    def _names(self, labelled: LabelledUrls) -> Iterator[tuple[str, str]]:
+        """Give each row's address, less its scheme and `www.`, and its domain."""
+        for start in range(0, len(labelled), 200_000):
+            part = labelled.take(np.arange(start, min(start + 200_000, len(labelled))))
+            for address in part.addresses(self._model.suffixes):
+                yield f"{address.host.removeprefix('www.')}{address.path}?{address.query}", address.domain
+
+    def _overlap(self, labelled: LabelledUrls) -> np.ndarray:
+        """Tell of each row whether the training lists have its address, and its domain."""
+        if self._training is None:
+            training = read_labelled(ListRequest(sorted(self._urls.glob("train/*.csv.gz"))))
+            self._training = tuple(map(set, zip(*self._names(training), strict=True)))
+        addresses, domains = self._training
+        return np.array([(address in addresses, domain in domains) for address, domain in self._names(labelled)]).T
+
+
+TABLES = [name for name in vars(Study) if not name.startswith("_")]
+
+
+def _both_ways(subject: Subject, learner: str) -> list[Standing]:
+    return [measure(subject, learner, folding) for folding in subject.folds]
+
+
+def _percents(*shares: float) -> list[str]:
+    return [f"{share:.2%}" for share in shares]
+
+
+def _learner_rows(subjects: dict[str, Subject], plot: Path | None = None) -> Rows:
+    yield ["Learner", *(f"{name}, {folds}" for name in subjects for folds in ("random", "by domain"))]
+    panels: dict[str, list[Standing]] = {name: [] for name in subjects}
+    for key, learner in LEARNERS.items():
+        for name, subject in subjects.items():
+            panels[name] += _both_ways(subject, key)
+        yield [learner.title, *_percents(*(each.accuracy for panel in panels.values() for each in panel[-2:]))]
+    if plot:
+        plot.write_text(accuracy_svg(panels), "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; by default all")
+    parser.add_argument("--urls", type=Path, default=URLS, help="the folder that holds benchmarks/ and train/")
+    parser.add_argument("--sample", type=int, default=5000, help="rows for the ten learners and the search")
+    parser.add_argument("--page", type=Path, help="also put the tables into this page, and the plot beside it")
+    options = parser.parse_args()
+    if unknown := set(options.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+    study = Study(options.urls, options.sample, options.page and options.page.with_suffix(".svg"))
+    for name in options.tables or TABLES:
+        header, *rows = getattr(study, name)()
+        table = "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+        print(f"{name}\n\n{table}", flush=True)
+        if options.page:
+            page = options.page.read_text("utf-8")
+            options.page.write_text(re.sub(rf"(<!-- {name} -->\n\n)(\|.*\n)*", rf"\1{table}", page), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
