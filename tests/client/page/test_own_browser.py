@@ -17,14 +17,19 @@ def test_capturing_the_screen(server):
         assert answer(page) == ["malicious"]
 
 
-def test_the_page_installs_and_starts_offline(server, tmp_path):
-    with chromium(profile=tmp_path) as context:
+def test_the_page_installs_and_starts_offline(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # where an installed app's shortcut goes
+    with chromium(profile=tmp_path / "profile") as context:
         page = context.new_page()
         page.goto(server.url)
         page.evaluate("navigator.serviceWorker.ready")
         tools = context.new_cdp_session(page)
         assert tools.send("Page.getAppManifest")["errors"] == []
         assert tools.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+        app = {"manifestId": f"{server.url}/"}
+        tools.send("PWA.install", app)
+        assert tools.send("PWA.getOsAppState", app)["badgeCount"] == 0  # it raises for an app that is not installed
+        tools.send("PWA.uninstall", app)
         context.set_offline(True)
         page.reload()
         assert type_in(page, BLOCKED) == ["offline"]
