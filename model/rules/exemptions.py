@@ -1,12 +1,15 @@
-"""The two kinds of link whose warning from the tree is set aside, since its training misleads it about them."""
+"""The kinds of link whose warning from the tree is set aside, since its training misleads it about them."""
 
 import re
 
 from ...features.address import Address
 from ...features.catalogue import reason
 from ...features.links.brands import Brands
+from ...features.links.hosts import is_home_suffix
 from ...features.results import Reason
 from .evidence import MUCH_DISCUSSED
+from .homographs import latin_reading, shown_name
+from .lures import CHEAP_SUFFIXES, vocabulary
 
 _SIGN_IN_HOSTS = frozenset(
     "accounts appleid auth connect id idmsa login logon online passport secure signin sso".split()
@@ -21,6 +24,8 @@ def exemption(address: Address, brands: Brands) -> Reason | None:
         # A router's sticker leads to its front page. A longer link could be giving it orders.
         is_front_page = address.path == "/" and not address.query
         return reason("local-address", host=address.host) if is_front_page and _LOCAL.match(address.host) else None
+    if address.name.startswith("xn--"):
+        return _international_name(address)
     brand = brands.domains.get(address.domain)
     if brand is None:
         return None
@@ -29,3 +34,14 @@ def exemption(address: Address, brands: Brands) -> Reason | None:
     if first_label in _SIGN_IN_HOSTS or (first_label in _MAIN_HOSTS and brand.sector not in MUCH_DISCUSSED):
         return reason("own-site", host=address.host, brand=brand.title)
     return None
+
+
+def _international_name(address: Address) -> Reason | None:
+    """The tree sees such a name in its ASCII form, which looks as random as a scam's."""
+    suffix = address.suffix
+    at_home = suffix.startswith("xn--") or (suffix != "com" and is_home_suffix(suffix) and suffix not in CHEAP_SUFFIXES)
+    if not at_home or address.subdomain not in ("", "www"):
+        return None
+    shown = shown_name(address.domain)
+    lures = vocabulary("").read(f"{latin_reading(shown)} {address.path[:100].lower()}")[0]
+    return None if lures else reason("international-name", shown=shown)

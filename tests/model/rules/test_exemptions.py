@@ -16,9 +16,12 @@ from support.judging import checker
         "https://connect.secure.wellsfargo.com/auth/login/present",
         "https://www.smbc-card.com/mem/index.jsp",
         "http://192.168.0.1/",
+        "https://한국김치.kr/",
+        "https://www.cigüeñaazul.es/carta",
+        "https://тёплыйхлеб.рф/",
     ],
 )
-def test_real_sign_in_pages_are_quiet(url):
+def test_links_that_mislead_the_tree_are_quiet(url):
     assert checker().check(url).verdict == "no-known-risk"
 
 
@@ -29,6 +32,8 @@ def test_real_sign_in_pages_are_quiet(url):
         "https://www.google.com/a",
         "http://192.168.0.1/dns?to=1",
         "http://172.32.0.1/",
+        "https://sécurité-compte.fr/",
+        "https://茶馆.top/",
     ],
 )
 def test_others_are_left_to_the_tree(url):
