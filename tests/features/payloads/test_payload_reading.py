@@ -95,7 +95,7 @@ def test_link_is_found(text):
         ("https://a.com\nhttps://b.org", ["a.com", "b.org"]),
         ("https://a.com/x or www.b.org, c.net.", ["a.com", "www.b.org", "c.net"]),
         ("https://a.com,https://b.org", ["a.com", "b.org"]),
-        ("https://a.com/menu Enjoy!", ["a.com"]),
+        ("https://a.com/menu\nEnjoy!", ["a.com"]),
         ("请看https://a.com然后看www.b.org谢谢", ["a.com", "www.b.org"]),
         ("Write to me@a.com or see b.org", ["b.org"]),
         ("bäcker.de", ["xn--bcker-gra.de"]),
@@ -108,8 +108,8 @@ def test_links_come_in_order(text, hosts):
     assert [address.host for address in read(text).addresses] == hosts
 
 
-def test_file_name_with_a_space_stays_whole():
-    assert read("https://a.com/Spring menu.pdf").addresses[0].path == "/Spring%20menu.pdf"
+def test_path_with_a_space_is_read_whole_first():
+    assert [address.path for address in read("https://a.com/my menu").addresses] == ["/my%20menu", "/my"]
 
 
 def test_digital_link_is_a_link_with_fields():
