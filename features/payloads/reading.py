@@ -130,8 +130,9 @@ def _read_web(text: str, live: str, suffixes: Suffixes) -> Payload:
     if not has_real_host or len(live.split(maxsplit=1)) > 1:
         found, app_links = sort_links(find_links(live, suffixes), suffixes)
     if whole and found and whole.hostname == found[0].hostname:
-        # A space may be part of a path. A new line is more likely a caption, unless it ends in a file's name.
-        if whole.url != found[0].url and ("\n" not in live or _FILE_NAME.search(whole.path)):
+        # A space may be part of a path. A new line or a second link means prose, unless it ends in a file's name.
+        is_prose = "\n" in live or len(found) > 1
+        if whole.url != found[0].url and (not is_prose or _FILE_NAME.search(whole.path)):
             found = (whole, *found)
     elif whole and (has_real_host or not found):
         found = (whole, *found)
