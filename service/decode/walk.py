@@ -28,8 +28,8 @@ def findings(content: bytes, name: str) -> Findings:
     try:
         kind = kind_of(content)
     except Unread as unread:
-        raise Unread(unread.code, place=name or "?") from None
-    walk, tally = _Walk(name or kind.label), _Tally()
+        raise Unread(unread.code, place=_tidy(name) or "?") from None
+    walk, tally = _Walk(_tidy(name) or kind.label), _Tally()
     try:
         yield from walk.through(content, (), 0, tally)
         if kind is TEXT and not walk.has_opened:
@@ -38,7 +38,8 @@ def findings(content: bytes, name: str) -> Findings:
         yield walk.problem(exhausted.unread, ())
     except Unread as unread:
         if not walk.has_opened:
-            raise Unread(unread.code, **walk.problem(unread, ()).params) from None  # pyright: ignore[reportArgumentType]
+            unread.params["place"] = walk.name
+            raise
         yield walk.problem(unread, ())
     yield from walk.joined_sequences()
     for place in dict.fromkeys(tally.undecoded):

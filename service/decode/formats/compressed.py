@@ -12,5 +12,5 @@ def read(content: bytes) -> Content:
     unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
     if len(unpacked) > MAX_FILE_BYTES:
         raise too_large_unpacked()
-    kind_of(unpacked)  # what is refused plain is refused packed
+    kind_of(unpacked)  # a kind that is refused is refused packed too
     yield Enclosure(None, unpacked)

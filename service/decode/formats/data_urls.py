@@ -19,7 +19,9 @@ def content_of(url: str) -> bytes:
     """
     header, _, body = url.partition(",")
     content = unquote_to_bytes(body)
-    if not header.rstrip().lower().endswith("base64"):
-        return content
-    letters = NOT_BASE64.sub(b"", content)
+    return from_base64(content) if header.rstrip().lower().endswith("base64") else content
+
+
+def from_base64(encoded: bytes) -> bytes:
+    letters = NOT_BASE64.sub(b"", encoded)
     return binascii.a2b_base64(letters[: len(letters) - (len(letters) % 4 == 1)] + b"==")

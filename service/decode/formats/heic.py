@@ -1,7 +1,15 @@
-"""HEIC pictures, which need the `heic` extra."""
+"""HEIC pictures, which need the `heic` extra. The library turns them upright."""
 
-from . import pictures
-from .content import Content, Unread
+from dataclasses import replace
+from typing import Any
+
+from PIL import Image
+
+from ....features.limits import MAX_PAGES
+from .content import Content, Picture, Unread, too_many_pages
+from .pictures import as_picture, check_size
+
+STRIP_ROWS = 256
 
 
 def read(content: bytes) -> Content:
@@ -9,5 +17,25 @@ def read(content: bytes) -> Content:
         import pillow_heif
     except ImportError:
         raise Unread("needs-heic-extra") from None
-    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
-    return pictures.read(content, ["HEIF"])
+    options = pillow_heif.options
+    options.THUMBNAILS = options.DEPTH_IMAGES = options.AUX_IMAGES = False
+    options.DECODE_THREADS = 1
+    count = len(pillow_heif.open_heif(content))
+    for index in range(min(count, MAX_PAGES)):
+        # Opened anew each time, since an open file keeps every picture that it has decoded.
+        yield replace(_picture(pillow_heif.open_heif(content)[index]), step=("page", index + 1) if count > 1 else None)
+    if count > MAX_PAGES:
+        yield too_many_pages()
+
+
+def _picture(image: Any) -> Picture:
+    check_size(*image.size)
+    if image.mode != "RGB":
+        return as_picture(image.to_pillow())
+    # A strip at a time: Pillow's own copy of a 48 MP photo would take 190 MB more.
+    pixels, (width, height), grey = image.data, image.size, Image.new("L", image.size)
+    for top in range(0, height, STRIP_ROWS):
+        size = width, min(STRIP_ROWS, height - top)
+        strip = Image.frombytes("RGB", size, pixels[top * image.stride :], "raw", "RGB", image.stride)
+        grey.paste(strip.convert("L"), (0, top))
+    return Picture(grey)

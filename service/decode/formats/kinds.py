@@ -51,6 +51,7 @@ KINDS = (
     Kind("OLE", "compound", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     Kind("EMF", "metafiles", rb"\x01\x00\x00\x00.{36} EMF"),
     Kind("WMF", "metafiles", rb"\xd7\xcd\xc6\x9a|[\x01\x02]\x00\x09\x00\x00[\x01\x03]"),
+    Kind("EPS", "metafiles", rb"%!PS|\xc5\xd0\xd3\xc6"),
     Kind("RTF", "rich_text", rb"\{\\rtf"),
     Kind("SVG", "svg", XML_PROLOGUE + rb"<(?:\w++:)?svg[\s>]"),
     Kind(

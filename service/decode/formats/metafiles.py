@@ -1,4 +1,4 @@
-"""Windows metafiles (EMF and WMF). No library here draws them, so each is a problem."""
+"""Windows metafiles (EMF and WMF) and PostScript. No library here draws them, so each is a problem."""
 
 from .content import Content, Unread
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import AvifImagePlugin, ExifTags, Image
 
 from ....features.limits import MAX_JPEG_PIXELS, MAX_PAGES, MAX_PIXELS
 from .content import Content, Picture, Unread, too_many_pages
@@ -17,15 +17,16 @@ FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "ICO", "JPEG2000", "PPM"
 
 # The limits here are qrvet's own, and are checked before anything is loaded.
 Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
+AvifImagePlugin.DEFAULT_MAX_THREADS = 1  # a thread for each core would not fit under the cap on memory
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
-def read(content: bytes, formats: list[str] = FORMATS) -> Content:
-    image = open_picture(content, formats)
+def read(content: bytes) -> Content:
+    image = open_picture(content)
     if image.format in ("JPEG", "MPO"):  # an MPO's other frames are previews and depth maps
         yield _photo(image)
         return
-    paged = image.format in ("TIFF", "HEIF")
+    paged = image.format == "TIFF"
     several = getattr(image, "is_animated", False)
     for index in itertools.count():
         try:
@@ -44,10 +45,10 @@ def read(content: bytes, formats: list[str] = FORMATS) -> Content:
             return
 
 
-def open_picture(content: bytes, formats: list[str] = FORMATS) -> Image.Image:
+def open_picture(content: bytes) -> Image.Image:
     """Read the header alone, and refuse a picture that is too large."""
     try:
-        image = Image.open(io.BytesIO(content), formats=formats)
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
     except Image.DecompressionBombError:
         raise _too_large(MAX_JPEG_PIXELS if content.startswith(b"\xff\xd8") else MAX_PIXELS) from None
     # A progressive JPEG is held whole while it is read, at whatever scale.

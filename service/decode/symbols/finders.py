@@ -16,8 +16,9 @@ from .symbol import Symbol, encloses
 BLOCK_LEVELS = 3
 BLOCK = 2**BLOCK_LEVELS  # the threshold is the mean of 3 by 3 blocks of this many pixels a side
 NOISE = 3  # grey levels
-WIDTHS = (8, 64)  # of a finder on one level, in pixels; a larger one is found on a smaller level
-MOST_CANDIDATES = 4000
+# A finder's width on one level, in pixels. A wider one is found on the next level, and a narrower on the one before.
+NARROWEST, WIDEST = (8, 14), 64  # the narrowest: on the first level, and on the others
+MOST_CANDIDATES, MOST_FINDERS = 4000, 400
 LEAST_MATCH, LEAST_MEAN_MATCH = 0.55, 0.72
 PROFILE = np.arange(-7, 7.01, 0.25, dtype=np.float32)  # where a line is sampled, in modules from the centre
 COLUMN_REACH = 18
@@ -58,9 +59,12 @@ class Finders:
 
 def find_finders(pyramid: Pyramid, levels: range, read: list[Symbol]) -> Finders:
     """Give the finders that are not part of a symbol already read, the best match first."""
-    found = [_confirmed(pyramid, level, _candidates(pyramid, level).outside(read)) for level in levels]
+    found = [
+        _confirmed(pyramid, level, _candidates(pyramid, level, NARROWEST[level != levels[0]]).outside(read))
+        for level in levels
+    ]
     merged = Finders(*(np.concatenate(field) for field in zip(*(vars(each).values() for each in found), strict=True)))
-    return _distinct(merged[np.argsort(-merged.matches)][: MOST_CANDIDATES // 4])
+    return _distinct(merged[np.argsort(-merged.matches)][:MOST_FINDERS])
 
 
 def _dark_pixels(pyramid: Pyramid, level: int) -> np.ndarray:
@@ -74,7 +78,7 @@ def _dark_pixels(pyramid: Pyramid, level: int) -> np.ndarray:
     return grey < spread[:, : image.width].repeat(BLOCK, 0)[: image.height]
 
 
-def _candidates(pyramid: Pyramid, level: int) -> Finders:
+def _candidates(pyramid: Pyramid, level: int, narrowest: int) -> Finders:
     dark = _dark_pixels(pyramid, level)
     height, width = dark.shape
     rows = dark[::2].ravel()
@@ -84,7 +88,7 @@ def _candidates(pyramid: Pyramid, level: int) -> Finders:
     pairs = runs[:-1] + runs[1:]
     at = np.flatnonzero((pairs[1:-2] > pairs[:-3]) & (pairs[2:-1] > pairs[3:]))
     module = (pairs[at] + pairs[at + 1] + pairs[at + 2] + pairs[at + 3]) / np.float32(12)
-    fits = (module >= WIDTHS[0] / 7) & ((module <= WIDTHS[1] / 7) | (level == len(pyramid.levels) - 1))
+    fits = (module >= narrowest / 7) & ((module <= WIDEST / 7) | (level == len(pyramid.levels) - 1))
     for offset, modules in enumerate((2, 4, 4, 2)):
         fits &= np.abs(pairs[at + offset] - modules * module) <= 0.5 * module + 0.5
     at, module = at[fits], module[fits]

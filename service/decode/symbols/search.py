@@ -26,6 +26,7 @@ RETOUCH_PIXELS, ZBAR_PIXELS = 1_000_000, 350_000
 PLAIN_POSE_MATCH, CLEAR_POSE_MATCH, PLAIN_TIMING = 0.68, 0.8, 0.85
 # How many groups are tried in vain before giving up. A poor group, or following a grid, counts as several.
 MOST_TRIPLES, MOST_PAIRS, GRID_COST, POOR_GROUP_COST = 30, 8, 4, 7
+EDGE_ON, SURROUNDINGS = 1.7, 50  # a ratio of a module's sides, and a distance in modules
 MOST_CLOSE_UPS, CLOSE_UP_SIDE = 3, 1000
 
 
@@ -55,26 +56,34 @@ class _Search:
     def __init__(self, pyramid: Pyramid, found: Found) -> None:
         self.pyramid = pyramid
         self.found = found
-        self.unread: list[Pose] = []
+        self.tried: list[np.ndarray] = []  # the corners of each pose that was tried in vain
+        self.unread: list[Pose] = []  # those that are plainly codes
 
     def run(self) -> bool:
         """Tell whether anything like a code is left unread."""
         pyramid, found = self.pyramid, self.found
         for level, grey in enumerate(pyramid.levels):
-            found.add(zxing.read_picture(grey), 2**level)
+            found.add(zxing.read_all(grey), 2**level)
         if pyramid.levels[0].size < TINY_PIXELS:
             self._read_enlarged()
         finders = find_finders(pyramid, self._finder_levels(), found.symbols)
-        self._read_groups(self._read_groups(finders, triples, MOST_TRIPLES), pairs, MOST_PAIRS)
-        for pose in self.unread[:MOST_CLOSE_UPS]:
-            if not found.covers(pose.corners()):
-                self._read_close_up(pose)
+        self._read_finders(finders)
+        self._read_squared_up(finders.outside(found.symbols))
         if not found.symbols or self._has_leads(finders):
             self._read_retouched()
         return self._has_leads(finders)
 
+    def _read_finders(self, finders: Finders) -> None:
+        self._read_groups(self._read_groups(finders, triples, MOST_TRIPLES), pairs, MOST_PAIRS)
+        for pose in self.unread[:MOST_CLOSE_UPS]:
+            if not self.found.covers(pose.corners()):
+                self._read_close_up(pose)
+
     def _has_leads(self, finders: Finders) -> bool:
-        return self.found.unread or bool((finders.outside(self.found.symbols).matches > GOOD_FINDER).any())
+        """Small print is full of fair matches, so a lead takes a pose or a clear finder."""
+        left = finders.outside(self.found.symbols)
+        has_clear_finder = (left.matches > CLEAR_FINDER).any()
+        return bool(has_clear_finder) or not all(map(self.found.covers, self.tried))
 
     def _finder_levels(self) -> range:
         """Look closely if nothing is read yet, or if what is read is fine: codes seen together are often of a size."""
@@ -108,10 +117,12 @@ class _Search:
                     free &= finders.are_outside([attempt.symbol])
                     misses = 0
                     break
+                self.tried += [pose.corners()] * (attempt.is_busy and not attempt.symbol)
                 if not attempt.symbol and _is_plainly_a_code(finders[group], pose, attempt):
                     self.found.seen.append(pose.corners())
                     self.unread += [pose] * attempt.is_busy
-                    free[group] = len(group) < 3 or attempt.timing < PLAIN_TIMING
+                    # With all three finders certain, there is no point in trying two of them.
+                    free[group] = not (len(group) == 3 and finders.matches[group].min() > CLEAR_FINDER)
         return finders[free]
 
     def _read_close_up(self, pose: Pose) -> None:
@@ -124,6 +135,21 @@ class _Search:
             readings = retouching.read_thoroughly(crop, inverted=pose.sign < 0)
             if any(self.found.add(symbols, (high - low) * shrink / size, low * shrink) for symbols in readings):
                 return
+
+    def _read_squared_up(self, finders: Finders) -> None:
+        """A clear finder that is far from square is seen edge-on. Stretch its surroundings, and look for its fellows."""
+        edge_on = finders[(finders.matches > CLEAR_FINDER) & (finders.sides.max(1) > EDGE_ON * finders.sides.min(1))]
+        if not len(edge_on) or self.unread:
+            return
+        level = self.pyramid.level_for(edge_on.sides[0].min(), 3)
+        image, centre, sides = self.pyramid.images[level], edge_on.centres[0] / 2**level, edge_on.sides[0] / 2**level
+        low, high = (np.clip(centre + modules * sides, 0, image.size) for modules in (-SURROUNDINGS, SURROUNDINGS))
+        size = np.maximum((high - low) / sides * 5, SHORTEST_SIDE).astype(int)
+        inner = _Search(Pyramid(image.resize(size.tolist(), Image.Resampling.BICUBIC, (*low, *high))), Found())
+        inner._read_finders(find_finders(inner.pyramid, range(len(inner.pyramid.levels)), []))
+        scale, offset = (high - low) * 2**level / size, low * 2**level
+        self.found.add(inner.found.symbols, scale, offset)
+        self.found.seen += [corners * scale + offset for corners in inner.found.seen]
 
     def _read_retouched(self) -> None:
         for level in range(self.pyramid.level_within(RETOUCH_PIXELS), len(self.pyramid.levels)):

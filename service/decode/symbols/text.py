@@ -40,14 +40,14 @@ COSTS: dict[str, tuple[tuple[bytes, float], ...]] = {
 
 
 def text_of(parts: Sequence[Symbol]) -> tuple[str, str | None]:
-    """Give the text of a symbol or a sequence of them and, if it is binary, its bytes in hex."""
+    """Give the text of a symbol or a sequence of them and, if it is binary or its encoding was guessed, its hex."""
     content = b"".join(part.content for part in parts)
     # A sequence may be cut inside a character.
     if any(part.header.declared_text is not None for part in parts) and not (parts[1:] and _decodes(content, "utf-8")):
         text = "".join(part.header.declared_text or undeclared_text(part.content) for part in parts)
-    else:
-        text = undeclared_text(content)
-    return text, content.hex() if BINARY.search(text) else None
+        return text, content.hex() if BINARY.search(text) else None
+    text = undeclared_text(content)
+    return text, content.hex() if BINARY.search(text) or not _decodes(content, "utf-8") else None
 
 
 def undeclared_text(content: bytes) -> str:

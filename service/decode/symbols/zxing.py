@@ -4,13 +4,16 @@ from functools import partial
 
 import numpy as np
 import zxingcpp
+from PIL import Image
 from zxingcpp import Barcode, Binarizer, TextMode
 
 from .header import read_start
+from .pyramid import as_array
 from .symbol import Header, Symbol
 
 QR_FORMATS = zxingcpp.barcode_formats_from_str("QRCode,MicroQRCode,RMQRCode")
 KANJI_AND_HANZI_MODES = (0b1000, 0b1101)
+CROWD = 64
 MODEL_1 = "]Q0"
 BINARY_ECI = b"\\000899"
 
@@ -20,6 +23,21 @@ def read_picture(grey: np.ndarray) -> list[Symbol]:
         grey, QR_FORMATS, try_rotate=False, try_downscale=False, try_invert=True, text_mode=TextMode.Plain
     )
     return [_symbol(barcode) for barcode in found]
+
+
+def read_all(grey: np.ndarray) -> list[Symbol]:
+    """zxing-cpp gives up in a crowd. So wipe out what it has read, and ask again."""
+    symbols = last = read_picture(grey)
+    while last and len(symbols) >= CROWD:
+        from PIL import ImageDraw
+
+        wiped = Image.fromarray(grey).copy()
+        for symbol in last:
+            ImageDraw.Draw(wiped).polygon(symbol.corners.ravel().tolist(), fill=int(grey[0, 0]))
+        last = read_picture(grey := as_array(wiped))
+        last = [symbol for symbol in last if not any(map(symbol.is_same, symbols))]
+        symbols = symbols + last
+    return symbols
 
 
 def read_grid(dark: np.ndarray) -> Symbol | None:

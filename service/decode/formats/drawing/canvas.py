@@ -13,7 +13,7 @@ from ..content import Enclosure, Picture, Step
 from ..kinds import kind_of
 from .boxes import Box, Mark
 
-FEWEST_SHAPES = 20  # fewer rectangles make no symbol
+FEWEST_SHAPES = 30  # fewer rectangles make no symbol
 CANVAS_PIXELS = 12_000_000
 PIECE_SIDE = 2400
 THINNEST_STROKE = 3  # in canvas pixels

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import tinycss2
@@ -16,6 +16,7 @@ PRESENTATIONAL = {"bgcolor": "background", "color": "color", "width": "width", "
 ALIASES = {"background-color": "background", "min-width": "width", "min-height": "height", "flex-basis": "width"}
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "ch": 8, "in": 96, "cm": 37.8, "mm": 3.78}
 LENGTH = re.compile(r"(-?\d{1,6}(?:\.\d*)?|-?\.\d+)([a-z%]*)")
+LONGEST_VALUE = 2000
 BARE_HEX = re.compile(r"[0-9a-f]{3}|[0-9a-f]{6}")
 VARIABLE = re.compile(r"var\(\s*(--[\w-]+)[^()]*\)")
 
@@ -24,6 +25,7 @@ class Styles:
     """Later rules win; of two selectors, the one with more ids and classes."""
 
     def __init__(self, page: LexborHTMLParser) -> None:
+        self._inline_style = cache(_declarations)  # a drawn code repeats two styles a thousand times
         self._by_node: defaultdict[int, Style] = defaultdict(dict)
         rules = [rule for sheet in page.css("style") for rule in _rules(tinycss2.parse_stylesheet(sheet.text()))]
         self._variables = {name: value for _, style in rules for name, value in style.items() if name[:2] == "--"}
@@ -39,7 +41,7 @@ class Styles:
         attributes = node.attributes
         style = {ours: value.lower() for name, ours in PRESENTATIONAL.items() if (value := attributes.get(name))}
         style |= self._by_node.get(node.mem_id, {})
-        style |= _inline_style(attributes.get("style") or "")
+        style |= self._inline_style(attributes.get("style") or "")
         if self._variables:
             return {name: VARIABLE.sub(lambda use: self._variables.get(use[1], ""), v) for name, v in style.items()}
         return style
@@ -54,16 +56,15 @@ def _rules(nodes: list[Any]) -> Iterator[tuple[str, Style]]:
 
 
 def _declarations(source: Any) -> Style:
-    return {
-        ALIASES.get(item.lower_name, item.lower_name): tinycss2.serialize(item.value).strip().lower()
-        for item in tinycss2.parse_blocks_contents(source)
-        if item.type == "declaration"
-    }
+    items = [item for item in tinycss2.parse_blocks_contents(source) if item.type == "declaration"]
+    items.sort(key=lambda item: not item.lower_name.startswith("min-"))  # a size outranks its minimum
+    return {ALIASES.get(item.lower_name, item.lower_name): _value(item.value) for item in items}
 
 
-@lru_cache(maxsize=256)  # a drawn code repeats two styles a thousand times
-def _inline_style(text: str) -> Style:
-    return _declarations(text) if text else {}
+def _value(tokens: list[Any]) -> str:
+    is_address = [token.type == "url" or getattr(token, "lower_name", "") == "url" for token in tokens]
+    kept = (token for token, skipped in zip(tokens, is_address, strict=True) if not skipped)
+    return tinycss2.serialize(kept).strip().lower()[:LONGEST_VALUE]
 
 
 def length(value: str | None, hundred_percent: float = 0) -> float:

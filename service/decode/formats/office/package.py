@@ -14,15 +14,16 @@ from ..kinds import kind_of
 from . import shapes, sheets, word
 from .markup import Pictures, paragraphs
 
-# Never shown, or another copy of what is.
+# Not shown, or another copy of what is, unless a part names it as a picture.
 UNSHOWN = re.compile(
     r"(?i)(?:^|/)(?:thumbnail\.\w+|printerSettings\d*\.bin|vbaProject\w*\.bin|layout-cache|mimetype)$"
-    r"|\.(?:odttf|fntdata|ttf|otf|wdp|sigs)$"
+    r"|^\[trash\]/|^xl/customProperty|\.(?:odttf|fntdata|ttf|otf|wdp|sigs)$"
 )
 XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<|\xff\xfe<\0")
 XML_SUFFIXES = (".xml", ".rels", ".vml", ".rdf")
 NUMBERED = re.compile(r"(?:ppt/slides/|xl/worksheets/)(slide|sheet)(\d{1,6})\.xml")
 LINKED_OBJECTS = ("/image", "/oleObject", "/aFChunk", "/subDocument", "/frame")
+UNSHOWN_LINKS = ("/printerSettings", "/vbaProject", "/font", "/hdphoto", "/customProperty", "/thumbnail")
 WORTH_PARSING = re.compile(rb"[:<](?:blip|shd|solidFill|custGeom|fillRef)\b|\xe2[\x96\xa0-\xa3\xac]|##|&#x?[29]")
 MAX_HELD_BYTES = 256 * 1024 * 1024
 
@@ -39,15 +40,17 @@ def read_package(members: Iterable[Enclosure | Unread]) -> Content:
             raise Unread("enclosure-too-large", megabytes=MAX_HELD_BYTES >> 20)
         elif _is_part(name, member.content):
             parts[name] = member.content
-        elif not UNSHOWN.search(name):
+        else:
             files[name] = member
     painter, fills = Painter(), sheets.cell_shades(parts.get("xl/styles.xml"))
+    shown: set[str] = set()
     for name in sorted((name for name in parts if name.endswith(".xml")), key=lambda name: (len(name), name)):
         step = _step(name)
         targets, links_outside = _relationships(name, parts)
         if links_outside:
             yield Unread("outside-pictures", step)
         pictures = {key: files[target] for key, target in targets.items() if target in files}
+        shown.update(targets.values())
         if isinstance(step, tuple):  # name a picture by the first slide that shows it
             for target in (target for target in targets.values() if target in files and files[target].step == target):
                 files[target] = replace(files[target], step=step)
@@ -60,7 +63,8 @@ def read_package(members: Iterable[Enclosure | Unread]) -> Content:
             yield Unread("damaged-file", step)
     # Office keeps a PNG beside each SVG, for older versions.
     for name, file in sorted(files.items(), key=lambda named: named[0].endswith(".svg")):
-        yield replace(file, repeats=True) if name.endswith(".svg") else painter.by_itself(file)
+        if name in shown or not UNSHOWN.search(name):
+            yield replace(file, repeats=True) if name.endswith(".svg") else painter.by_itself(file)
 
 
 def _is_part(name: str, content: bytes) -> bool:
@@ -80,7 +84,7 @@ def _relationships(name: str, parts: dict[str, bytes]) -> tuple[dict[str, str], 
     for link in ElementTree.fromstring(listed) if listed else ():
         if link.get("TargetMode") == "External":
             links_outside |= link.get("Type", "").endswith(LINKED_OBJECTS)
-        else:
+        elif not link.get("Type", "").endswith(UNSHOWN_LINKS):
             targets[link.get("Id", "")] = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
     return targets, links_outside
 

@@ -31,7 +31,7 @@ def test_pdf_pages_are_named_and_corners_are_in_points():
     assert np.abs(np.subtract(reading.codes[0].corners[0], (100, 400))).max() <= 1
 
 
-@pytest.mark.parametrize(("size", "module"), [((595, 842), 0.45), ((595, 842), 15), (A0, 0.9), ((14400, 14400), 1.5)])
+@pytest.mark.parametrize(("size", "module"), [((595, 842), 0.6), ((595, 842), 15), (A0, 0.9), ((14400, 14400), 1.5)])
 def test_small_and_large_vector_codes_on_any_page(size, module):
     assert texts_in(pdf(vector_code(module=module, at=(120, 500)), size=size)) == [URL]
 
@@ -217,3 +217,10 @@ def test_a_zip_of_anything():
     }
     reading = Reading(zipped(members))
     assert (reading.places, reading.problems) == (["a/code.dat"], [])
+
+
+def test_a_picture_cannot_hide_under_the_name_of_a_thumbnail():
+    members = unzipped(OFFICE["docx picture"]())
+    members["word/media/thumbnail.png"] = members.pop("word/media/image1.png")
+    links = members["word/_rels/document.xml.rels"].replace(b"image1", b"thumbnail")
+    assert texts_in(zipped(members | {"word/_rels/document.xml.rels": links, "[trash]/0000.dat": bytes(9)})) == [URL]

@@ -55,7 +55,8 @@ DRAWN = {
     "a table a row": runs('<td width="{width}" height="5" bgcolor="{colour}">', "<table><tr>{}</table>", "{}"),
     "in a layout table": both(
         '<td width=4 height=4 bgcolor="{}">',
-        whole='<table width=600 bgcolor="#f4f4f4"><tr><td>Scan this:<td><table>{}</table><tr><td colspan=2 bgcolor=navy>Footer</table>',
+        whole='<table width=600 bgcolor="#f4f4f4"><tr><td>Scan this:<td><table>{}</table>'
+        "<tr><td colspan=2 bgcolor=navy>Footer</table>",
     ),
     "a div in each cell": both('<td><div style="width:4px;height:4px;background:{}"></div></td>'),
     "inline blocks": both('<span style="display:inline-block;width:4px;height:4px;background:{}"></span>', **DIVS),
@@ -147,7 +148,8 @@ def test_a_newsletter_is_no_code():
     rows = "".join(
         f'<tr bgcolor="{COLOURS[n % 2]}"><td>Item #{n} ■</td><td bgcolor="teal">@{n}</td></tr>' for n in range(80)
     )
-    small = '<img src="https://example.org/logo.png" width="180" height="50"><img src="https://example.org/t" width=1 height=1>'
+    small = '<img src="https://example.org/logo.png" width="180" height="50">'
+    small += '<img src="https://example.org/t" width=1 height=1>'
     fonts = sheet("@font-face{src:url(https://example.org/a.woff)} a:hover, ::odd(((){color:red}")
     assert texts_in(bytes(mail(html=f"{fonts}{small}<table>{rows}</table><script>1</script>"))) == []
 

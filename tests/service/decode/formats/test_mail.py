@@ -1,3 +1,4 @@
+import base64
 import io
 import struct
 
@@ -180,3 +181,10 @@ def test_rich_text():
     assert texts_in(rb"{\rtf1{\fonttbl{\f0 Courier;}}%b}" % blocks.encode()) == [URL]
     assert texts_in(rb"{\rtf1 Scan {\*\shppict{\pict{\*\blipuid 00}\pngblip %b}}}" % code_png().hex().encode()) == [URL]
     assert Reading(rb"{\rtf1{\object{\*\objdata 0105}}}").problems == ["drawing-not-read"]
+
+
+def test_text_attachments_that_hold_more_than_text():
+    card = b"BEGIN:VCARD\r\nPHOTO;ENCODING=b:" + base64.encodebytes(code_png()).replace(b"\n", b"\r\n ") + b"END:VCARD"
+    assert texts_in(bytes(mail(attached={"a.vcf": card}))) == [URL]
+    assert texts_in(bytes(mail(attached={"a.htm": b"padding " * 9000 + TABLE.encode()}))) == [URL]
+    assert Reading(bytes(mail(attached={"a.eps": b"%!PS-Adobe-3.0 EPSF-3.0\n"}))).problems == ["drawing-not-read"]

@@ -89,7 +89,8 @@ def test_the_same_code_on_two_pages_is_two():
 
 
 def svg(body, size='width="200" height="200"'):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {size}>{body}</svg>'.encode()
+    namespaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f"<svg {namespaces} {size}>{body}</svg>".encode()
 
 
 def segno_svg(**options):

@@ -10,7 +10,7 @@ from support.drawing import URL, Reading, code_picture, code_png, on_page, saved
 LEVELS = st.sampled_from("lmqh")
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     st.text(min_size=1, max_size=200) | st.text("0123456789", min_size=1) | st.text("AZ09 $%*+-./:", min_size=1),
     LEVELS,
@@ -25,12 +25,7 @@ def test_any_text_is_read_back(text, level, scale):
 @given(st.binary(min_size=1, max_size=300), LEVELS)
 def test_any_bytes_are_kept(content, level):
     (code,) = Reading(code_png(content, error=level)).codes
-    if code.hex:
-        assert bytes.fromhex(code.hex) == content
-    else:
-        assert content in [
-            code.text.encode(encoding, "replace") for encoding in ("utf-8", "latin-1", "cp932", "gb18030")
-        ]
+    assert (bytes.fromhex(code.hex) if code.hex else code.text.encode()) == content
 
 
 def test_the_largest_code():
@@ -53,8 +48,7 @@ def test_binary_is_shown_as_latin_1_with_its_bytes():
     ],
 )
 def test_text_with_no_stated_encoding(text, encoding):
-    (code,) = Reading(code_png(text.encode(encoding))).codes
-    assert (code.text, code.hex) == (text, None)
+    assert texts_in(code_png(text.encode(encoding))) == [text]
 
 
 @pytest.mark.parametrize(

@@ -144,3 +144,9 @@ def test_reading_needs_no_zbar(monkeypatch):
     monkeypatch.setattr(zbar, "_bindings", lambda: None)
     assert texts_in(code_png()) == [URL]
     assert Reading(saved(painted_over((9, 9, 22, 24)))).problems == ["code-not-decoded"]
+
+
+def test_a_crowd_of_codes():
+    texts = [str(number) for number in range(600)]
+    placed = ((code_picture(text, scale=2, mask=0), (58 * (at % 30), 58 * (at // 30))) for at, text in enumerate(texts))
+    assert sorted(texts_in(saved(on_page((1740, 1160), *placed))), key=int) == texts
