@@ -2,19 +2,21 @@
 
 from functools import lru_cache
 from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
-from flask import Request, Response
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from ...features.catalogue import LANGUAGES, translate
 from ...features.results import QrvetError
+from .guards.clients import Environ
 from .guards.headers import FOR_DATA
 from .problems import OTHER_STATUS, RETRY_SECONDS, STATUSES, Refusal
 from .schemas import LOOKUP_PATH, GoogleError, GoogleFailure, Problem
 
 PROBLEM_TYPE = "application/problem+json"
+STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
 GOOGLE_STATUSES = {
     400: "INVALID_ARGUMENT",
     401: "UNAUTHENTICATED",
@@ -31,21 +33,35 @@ PUBLIC_DETAILS = {
 }
 
 
-def answer(content: object, status: int = 200, content_type: str = "application/json") -> Response:
-    return Response(msgspec.json.encode(content), status, FOR_DATA, content_type=content_type)
+class Answer(msgspec.Struct):
+    """A response that is its own WSGI app. It is far cheaper to make than werkzeug's."""
+
+    status_line: str
+    headers: list[tuple[str, str]]
+    body: bytes
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        start_response(self.status_line, self.headers)
+        return [self.body]
 
 
-def translated_answer(request: Request, content: object) -> Response:
-    header = request.environ.get("HTTP_ACCEPT_LANGUAGE")
+def answer(content: object, status: int = 200, content_type: str = "application/json") -> Answer:
+    body = msgspec.json.encode(content)
+    headers = [("Content-Type", content_type), ("Content-Length", str(len(body))), *FOR_DATA]
+    return Answer(STATUS_LINES[status], headers, body)
+
+
+def translated_answer(environ: Environ, content: object) -> Answer:
+    header = environ.get("HTTP_ACCEPT_LANGUAGE")
     if header is None:
         return answer(content)
     language = _language(header[:200])
     response = answer(translate(content, language))
-    response.content_language = language
+    response.headers.append(("Content-Language", language))
     return response
 
 
-def failure(path: str, error: QrvetError) -> Response:
+def failure(path: str, error: QrvetError) -> Answer:
     status = STATUSES.get(error.code, OTHER_STATUS)
     detail = PUBLIC_DETAILS.get(error.code, error.detail)
     if path == LOOKUP_PATH:
@@ -55,9 +71,11 @@ def failure(path: str, error: QrvetError) -> Response:
         problem = Problem("about:blank", HTTPStatus(status).phrase, status, detail, error.code)
         response = answer(problem, status, PROBLEM_TYPE)
     if status in (429, 503):
-        response.headers["Retry-After"] = (isinstance(error, Refusal) and error.retry_seconds) or RETRY_SECONDS
+        seconds = (isinstance(error, Refusal) and error.retry_seconds) or RETRY_SECONDS
+        response.headers.append(("Retry-After", str(seconds)))
     elif status == 401:
-        response.headers["WWW-Authenticate"] = 'Bearer realm="qrvet"'  # Google's client cannot parse it with no realm
+        # Google's client cannot parse this without a realm.
+        response.headers.append(("WWW-Authenticate", 'Bearer realm="qrvet"'))
     return response
 
 

@@ -3,6 +3,7 @@
 import io
 from codecs import BOM_UTF8
 from typing import TypeVar
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Request
@@ -22,8 +23,7 @@ MAX_NAME_LENGTH = 255
 STEP_BYTES = 64 * 1024
 
 
-def read_body(request: Request, limit: int) -> bytes:
-    environ = request.environ
+def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
     if environ.get("HTTP_CONTENT_ENCODING", "identity").lower() != "identity":
         raise Refusal("unsupported-encoding", "Send the body as it is, without a Content-Encoding.")
     promised = get_content_length(environ)
@@ -45,9 +45,9 @@ def read_body(request: Request, limit: int) -> bytes:
     return body.getvalue()
 
 
-def read_json(request: Request, kind: type[Body], limit: int = MAX_SMALL_BODY_BYTES) -> Body:
+def read_json(environ: WSGIEnvironment, kind: type[Body], limit: int = MAX_SMALL_BODY_BYTES) -> Body:
     """Read JSON, whatever type the request claims: curl's default is a form's."""
-    body = read_body(request, limit)
+    body = read_body(environ, limit)
     # Parsed, a body of millions of tiny strings would take a gigabyte. Each has at least one unescaped quote.
     if len(body) > MAX_SMALL_BODY_BYTES and body.count(b'"') - body.count(b'\\"') > MAX_BATCH * 4:
         raise batch_too_large()
@@ -65,7 +65,7 @@ def read_json(request: Request, kind: type[Body], limit: int = MAX_SMALL_BODY_BY
 
 def read_upload(request: Request) -> tuple[bytes, str]:
     """Give a file's content and name, from the multipart field `file` or from the whole body."""
-    body = read_body(request, MAX_FILE_BYTES)
+    body = read_body(request.environ, MAX_FILE_BYTES)
     if request.mimetype == "multipart/form-data":
         body, name = _file_field(body, request.mimetype_params.get("boundary", ""))
     else:

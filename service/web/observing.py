@@ -13,6 +13,7 @@ from .logs import log
 from .runtime import Runtime
 
 REQUEST_ID = "qrvet.request_id"
+ROUTE = "qrvet.route"
 PROBLEM_CODE = "qrvet.problem"
 METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 
@@ -34,8 +35,7 @@ def observed(app: WSGIApplication, runtime: Runtime) -> WSGIApplication:
         def start(status_line: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Callable[[bytes], object]:
             seconds, status = time.perf_counter() - started, int(status_line[:3])
             # The route's pattern, never the path that was asked for.
-            rule = environ["werkzeug.request"].url_rule
-            route = rule.rule if rule else "other"
+            route = environ.get(ROUTE) or _flask_route(environ)
             method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in METHODS else "other"
             runtime.metrics.count_request(route, status, seconds)
             log(
@@ -48,3 +48,8 @@ def observed(app: WSGIApplication, runtime: Runtime) -> WSGIApplication:
         return app(environ, start)
 
     return observe
+
+
+def _flask_route(environ: WSGIEnvironment) -> str:
+    rule = environ["werkzeug.request"].url_rule
+    return rule.rule if rule else "other"

@@ -3,8 +3,9 @@
 import io
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 
 import segno
 import urllib3
@@ -21,10 +22,9 @@ DECEITFUL = "https://paypal.com@198.51.100.7/login"
 @contextmanager
 def app_client(folder, expander=None, **settings):
     app = create_app(Settings(data_dir=folder, **settings), expander=expander)
-    try:
+    # Logs wait for the close: written between two tests, they would escape pytest's capture.
+    with patch("qrvet.service.web.runtime.LOG_SECONDS", 3600), closing(app.extensions["qrvet"]):
         yield app.test_client()
-    finally:
-        app.extensions["qrvet"].close()
 
 
 def command(*args, env=None):

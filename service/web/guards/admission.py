@@ -8,14 +8,14 @@ from ...settings import Settings
 from ...store.keys import key_digest
 from ..problems import Refusal
 from ..runtime import Runtime
-from .clients import bearer_token, client_of, is_loopback
+from .clients import Environ, bearer_token, client_of, is_loopback
 from .headers import allowed_origin
 
 FORWARDING_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
 
 
-def admit(request: Request, runtime: Runtime, kind: str, key: str | None = None) -> None:
-    environ, settings = request.environ, runtime.settings
+def admit(environ: Environ, runtime: Runtime, kind: str, key: str | None = None) -> None:
+    settings = runtime.settings
     # A browser sends a simple POST from any site without asking first.
     if environ.get("HTTP_SEC_FETCH_SITE") in ("cross-site", "same-site") and not allowed_origin(environ, settings):
         raise Refusal("origin-not-allowed", "Pages of other sites may call only if QRVET_CORS_ORIGINS names them.")

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from flask import Blueprint, Response, abort, send_from_directory
 
-from ..answers import answer
+from ..answers import Answer, answer
 from ..openapi import openapi_document
 from ..runtime import runtime
 from .status import VERSION
@@ -34,7 +34,7 @@ blueprint = Blueprint("manual", __name__)
 
 
 @blueprint.get("/openapi.json")
-def document() -> Response:
+def document() -> Answer:
     return answer(openapi_document(VERSION, runtime().settings.require_keys))
 
 

@@ -1,10 +1,10 @@
 """Safe Browsing's v4 look-up, so that its clients work by changing their address."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
 
 from ....features.results import WARNINGS, Failure, Result
 from ....model.reading.links import with_scheme
-from ..answers import answer
+from ..answers import Answer, answer
 from ..bodies import read_json
 from ..guards.admission import admit
 from ..problems import Refusal
@@ -18,12 +18,12 @@ blueprint = Blueprint("safe_browsing", __name__)
 
 
 @blueprint.post(LOOKUP_PATH)
-def find_matches() -> Response:
+def find_matches() -> Answer:
     service = runtime()
     # Clients send a look-up for each link that they meet, so it counts as a check.
-    admit(request, service, "check", request.args.get("key") or request.headers.get("X-Goog-Api-Key"))
+    admit(request.environ, service, "check", request.args.get("key") or request.headers.get("X-Goog-Api-Key"))
     with service.slots.take("lookup"):
-        asked = read_json(request, LookupRequest, MAX_BODY_BYTES).threat_info
+        asked = read_json(request.environ, LookupRequest, MAX_BODY_BYTES).threat_info
         outcomes = service.checker.check_many([with_scheme(entry.url.strip()) for entry in asked.threat_entries])
     results = [_checked(index, outcome) for index, outcome in enumerate(outcomes)]
     service.record(results)

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from flask import Blueprint, Response, request
 
-from ..answers import answer
+from ..answers import Answer, answer
 from ..guards.admission import admit_to_metrics
 from ..guards.headers import FOR_DATA
 from ..runtime import runtime
@@ -16,7 +16,7 @@ blueprint = Blueprint("status", __name__)
 
 
 @blueprint.get("/healthz")
-def health() -> Response:
+def health() -> Answer:
     service = runtime()
     service.lists.current()  # with damaged lists no check can answer, and so neither does this
     failing = service.outages.parts()

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import signal
 import socket
 import ssl
 from typing import Any
@@ -12,7 +13,7 @@ from gunicorn.arbiter import Arbiter
 
 from ..logs import JsonHandler, flush_logs
 from ..runtime import Runtime
-from .worker import Worker
+from .worker import STOP_SIGNALS, Worker
 
 THREADS = 64  # made only as they are needed
 CONNECTIONS = 900  # below the usual limit of 1,024 open files
@@ -63,6 +64,14 @@ class Master(Arbiter):
         super().setup(app)
         self._runtime: Runtime = app.runtime
         logging.getLogger("gunicorn.error").handlers = [JsonHandler()]
+
+    def spawn_worker(self) -> int:
+        # A new worker would lose a signal to stop that came before it has its own handlers, so it must wait.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            return super().spawn_worker()
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
     def manage_workers(self) -> None:
         # Runs each second. A worker started later inherits the last good model, even if the file is by then damaged.

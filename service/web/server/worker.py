@@ -5,6 +5,7 @@ that was refused, and closes connections on its main loop, two seconds at a time
 """
 
 import selectors
+import signal
 import socket
 import time
 from collections.abc import Iterable
@@ -27,6 +28,7 @@ MAX_BODY_SECONDS = 300
 SEND_SECONDS = 20
 LINGER_SECONDS = 5
 SWEEP_SECONDS = 0.1
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 
 
 class Exchange:
@@ -68,6 +70,10 @@ class Worker(ThreadWorker):
         self._swept = 0.0
         super().init_process()
 
+    def init_signals(self) -> None:
+        super().init_signals()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
     def load_wsgi(self) -> None:
         super().load_wsgi()
         self._app, self.wsgi = self.wsgi, self._call_app
@@ -105,9 +111,10 @@ class Worker(ThreadWorker):
             log_fault(exc)
             problem = QrvetError("internal-error", "A fault in qrvet: nothing was checked.")
         response = failure("", problem)
+        headers = "".join(f"{name}: {value}\r\n" for name, value in response.headers)
         with suppress(OSError):
-            client.sendall(f"HTTP/1.1 {response.status}\r\nConnection: close\r\n{response.headers}".encode())
-            client.sendall(response.get_data())
+            client.sendall(f"HTTP/1.1 {response.status_line}\r\nConnection: close\r\n{headers}\r\n".encode())
+            client.sendall(response.body)
 
     def handle_quit(self, sig: int, frame: Any) -> None:
         for exchange in list(self._exchanges.values()):

@@ -156,6 +156,14 @@ def test_a_report_is_stored_and_changes_no_verdict(client):
     assert client.post("/v1/check", json={"url": HONEST}).json["verdict"] == "no-known-risk"
 
 
+def test_hooks_added_to_the_app_see_checks_too(tmp_path):
+    with app_client(tmp_path) as client:
+        seen = []
+        client.application.before_request(lambda: seen.append(True))
+        assert client.post("/v1/check", json={"url": HONEST}).json["verdict"] == "no-known-risk"
+    assert seen == [True]
+
+
 def test_health_names_the_model(client):
     assert client.get("/healthz").json.items() >= {"status": "ok", "model": Checker().model.id}.items()
 
