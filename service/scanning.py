@@ -1,11 +1,11 @@
 """Reads the codes in a file, in a decoder process, and judges them."""
 
 import atexit
-import stat
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -19,6 +19,7 @@ from .decode.pool import Decoders
 
 # Enough that one slow file does not idle the other decoders. A waiting file holds only its findings.
 FILES_AHEAD_PER_DECODER = 16
+PIECE_BYTES = 1024 * 1024
 
 _shared_decoders = Decoders()
 atexit.register(_shared_decoders.close)
@@ -79,20 +80,22 @@ def _printable_name(source: str | Path | bytes, name: str | None = None) -> str:
 
 
 def _decode(source: str | Path | bytes, name: str, decoders: Decoders) -> list[Sighting | Problem]:
-    content = _read_file(Path(source)) if isinstance(source, str | Path) else source
-    if not content:
+    pieces = _read_file(Path(source)) if isinstance(source, str | Path) else iter([source])
+    if not (first := next(pieces, b"")):
         raise QrvetError("empty-file", "The file is empty.")
-    _check_size(len(content))
-    return decoders.decode(content, Path(name).name)
+    _check_size(len(first))
+    return decoders.decode(chain([first], pieces), Path(name).name)
 
 
-def _read_file(path: Path) -> bytes:
+def _read_file(path: Path) -> Iterator[bytes]:
+    """Give it in pieces, so that only the decoder holds all of it."""
     try:
-        status = path.stat()
-        _check_size(status.st_size)
+        _check_size(path.stat().st_size)
         with path.open("rb") as file:
-            # A pipe or a device states no size, and may never end.
-            return file.read() if stat.S_ISREG(status.st_mode) else file.read(MAX_FILE_BYTES + 1)
+            size = 0
+            while piece := file.read(PIECE_BYTES):
+                _check_size(size := size + len(piece))  # a pipe states no size, and may never end
+                yield piece
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise QrvetError("cannot-read-file", f"The file cannot be read: {cause}.") from error

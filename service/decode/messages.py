@@ -1,9 +1,10 @@
 """What passes between the caller and a decoder process: length-prefixed frames on a pair of pipes.
 
-The caller sends a file's name and its content. The decoder answers with each finding as it is made, so that what was
+The caller sends a file's name, its content in pieces, and an empty frame. The decoder answers with each finding as it is made, so that what was
 read before a crash is kept, and then with `Done`.
 """
 
+from collections.abc import Iterable
 from typing import IO
 
 from msgspec import Struct
@@ -43,7 +44,7 @@ class Done(Struct, frozen=True, tag=True):
 Message = Ready | Sighting | Problem | Done
 
 
-def write_frames(pipe: IO[bytes], *frames: bytes) -> None:
+def write_frames(pipe: IO[bytes], frames: Iterable[bytes]) -> None:
     for frame in frames:
         pipe.write(len(frame).to_bytes(LENGTH_BYTES))
         pipe.write(frame)

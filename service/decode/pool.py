@@ -6,9 +6,10 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import IO, Self, cast
 
 import msgspec
@@ -60,7 +61,7 @@ class _Decoder:
     def is_running(self) -> bool:
         return self._process.poll() is None
 
-    def findings(self, content: bytes, name: str) -> Iterator[Sighting | Problem]:
+    def findings(self, pieces: Iterable[bytes], name: str) -> Iterator[Sighting | Problem]:
         self.reusable = False
         if not self._greeted:
             self._await_greeting()
@@ -69,7 +70,7 @@ class _Decoder:
         timer.daemon = True
         timer.start()
         try:
-            write_frames(self._requests, name.encode(), content)
+            write_frames(self._requests, chain([name.encode()], pieces, [b""]))
             while isinstance(message := parse_message(read_frame(self._answers)), Sighting | Problem):
                 yield message
         except (EOFError, OSError, msgspec.DecodeError):
@@ -130,12 +131,12 @@ class Decoders:
         self._lock = threading.Lock()
         self._turns = threading.Semaphore(self.count)
 
-    def decode(self, content: bytes, name: str) -> list[Sighting | Problem]:
-        """Wait for a free decoder and read one file. Raise QrvetError if it cannot be opened at all."""
+    def decode(self, pieces: Iterable[bytes], name: str) -> list[Sighting | Problem]:
+        """Wait for a decoder and read a file, given in non-empty pieces. Raise QrvetError if it cannot be opened."""
         with self._turns:
             decoder = self._take()
             try:
-                return list(decoder.findings(content, name))
+                return list(decoder.findings(pieces, name))
             finally:
                 self._give_back(decoder)
 

@@ -1,6 +1,7 @@
 """A decoder process: confines itself, then reads the files that its parent sends until the parent goes."""
 
 import ctypes
+import io
 import math
 import os
 import signal
@@ -40,10 +41,17 @@ def set_alarm(seconds: int) -> None:
         signal.alarm(seconds)
 
 
+def receive(pipe: IO[bytes]) -> bytes:
+    content = io.BytesIO()
+    while piece := read_frame(pipe):
+        content.write(piece)
+    return content.getvalue()
+
+
 def listen(pipe: IO[bytes], files: SimpleQueue[tuple[str, bytes]]) -> None:
     try:
         while True:
-            files.put((read_frame(pipe).decode(), read_frame(pipe)))
+            files.put((read_frame(pipe).decode(), receive(pipe)))
     finally:
         os._exit(0)
 
@@ -66,7 +74,7 @@ def serve(seconds: float, memory: int) -> None:
     from .walk import findings
 
     def send(message: Message) -> None:
-        write_frames(answers, msgspec.msgpack.encode(message))
+        write_frames(answers, [msgspec.msgpack.encode(message)])
 
     def answer(name: str, content: bytes) -> None:
         set_alarm(math.ceil(seconds) + GRACE_SECONDS)

@@ -22,7 +22,8 @@ def read(content: bytes) -> Content:
         raise Unread("locked-file")
     else:
         yield _embedded_file(compound)
-    if any("incomplete" in message or "out of range" in message for _, message in compound.parsing_issues):
+    issues = compound.parsing_issues  # pyright: ignore[reportAttributeAccessIssue]
+    if any("incomplete" in message or "out of range" in message for _, message in issues):
         yield Unread("damaged-file")
 
 

@@ -1,13 +1,12 @@
 """Raster pictures: every frame, as grey."""
 
 import io
-import itertools
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PIL import AvifImagePlugin, ExifTags, Image
+from PIL import AvifImagePlugin, ExifTags, Image, ImageSequence
 
 from ....features.limits import MAX_JPEG_PIXELS, MAX_PAGES, MAX_PIXELS
 from .content import Content, Picture, Unread, too_many_pages
@@ -24,25 +23,22 @@ warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 def read(content: bytes) -> Content:
     image = open_picture(content)
     if image.format in ("JPEG", "MPO"):  # an MPO's other frames are previews and depth maps
-        yield _photo(image)
-        return
-    paged = image.format == "TIFF"
-    several = getattr(image, "is_animated", False)
-    for index in itertools.count():
-        try:
-            image.seek(index)
-        except EOFError:
-            return
+        return iter([_photo(image)])
+    # Not a generator, so that a lone picture's colours, four times the size of its grey, are freed before the search.
+    return _frames(image) if getattr(image, "is_animated", False) else iter([_frame(image)])
+
+
+def _frames(image: Image.Image) -> Content:
+    is_paged = image.format == "TIFF"
+    for index, frame in enumerate(ImageSequence.Iterator(image)):
         if index == MAX_PAGES:
             raise too_many_pages()
-        step = ("page" if paged else "frame", index + 1) if several else None
-        check_size(*image.size)
-        picture = replace(as_picture(image), step=step, orientation=_orientation(image), repeats=several and not paged)
-        if not several:
-            del image  # its colours take four times the memory of the grey
-        yield picture
-        if not several:
-            return
+        yield replace(_frame(frame), step=("page" if is_paged else "frame", index + 1), repeats=not is_paged)
+
+
+def _frame(image: Image.Image) -> Picture:
+    check_size(*image.size)
+    return replace(as_picture(image), orientation=_orientation(image))
 
 
 def open_picture(content: bytes) -> Image.Image:

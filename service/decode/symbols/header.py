@@ -84,7 +84,7 @@ def _corrected(data: bytes, checks: bytes) -> bytes:
 def _format_errors(dark: np.ndarray, level: str, mask: int) -> int:
     second_copy = np.concatenate([dark[:-8:-1, 8], dark[8, -8:]])
     expected = format_bits(LEVEL_BITS[level] << 3 | mask)
-    return min(np.count_nonzero(copy != expected) for copy in (dark[FORMAT_ROWS, FORMAT_COLUMNS], second_copy))
+    return min(int((copy != expected).sum()) for copy in (dark[FORMAT_ROWS, FORMAT_COLUMNS], second_copy))
 
 
 @cache

@@ -62,4 +62,4 @@ def encloses(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
     edges = corners[..., [1, 2, 3, 0], :] - corners
     offsets = points[..., None, :] - corners
     sides = edges[..., 0] * offsets[..., 1] - edges[..., 1] * offsets[..., 0]
-    return (sides >= 0).all(-1) | (sides <= 0).all(-1)
+    return np.asarray((sides >= 0).all(-1) | (sides <= 0).all(-1))

@@ -1,6 +1,7 @@
 """Reading with zxing-cpp."""
 
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
 import zxingcpp
@@ -62,7 +63,7 @@ def _symbol(barcode: Barcode) -> Symbol:
 
 
 def _header(barcode: Barcode, dark: np.ndarray) -> Header:
-    mode, part, extra = None, None, barcode.extra or {}
+    mode, part, extra = None, None, cast(dict[str, Any], barcode.extra)
     if _is_full_size(dark) and barcode.symbology_identifier != MODEL_1:
         mode, part = read_start(dark, extra["ECLevel"], extra["DataMask"], len(barcode.bytes), extra.get("UEC") == 1)
     return Header(barcode.text if mode in KANJI_AND_HANZI_MODES else _declared_text(barcode, dark), part)

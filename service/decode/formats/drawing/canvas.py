@@ -81,7 +81,7 @@ def _sections(shapes: list[Mark]) -> Iterator[list[Mark]]:
             left, top, right, bottom = *small[start:stop, :2].min(0), small[start:stop, 2].max(), reach[stop - 1]
             inside = np.flatnonzero((bounds[:, 3] > top) & (bounds[:, 1] < bottom))
             clipped = np.clip(bounds[inside], (left, top, left, top), (right, bottom, right, bottom))
-            yield [Mark(*edges, shapes[at].fill) for at, edges in zip(inside, clipped.tolist(), strict=True)]
+            yield [Mark._make((*edges, shapes[at].fill)) for at, edges in zip(inside, clipped.tolist(), strict=True)]
 
 
 def _place(marks: Sequence[Mark], scale: float) -> tuple[Image.Image, list[list[int]]]:

@@ -29,7 +29,7 @@ INDENTED_BREAK = re.compile(r"\n[ \t]*")
 REPEATED_TRACKS = re.compile(r"repeat\(\s*(\d{1,3})\s*,\s*([^)]*)")
 NOMINAL_WIDTH = 600  # what a percentage is taken of, for an element with nothing in it
 
-LineBreak = None
+LINE_BREAK = None
 
 
 class Ink(NamedTuple):
@@ -81,7 +81,7 @@ class Layout:
         lines: list[list[Box]] = [[]]
         positioned: list[tuple[float, float, Box]] = []
         for box in self._inline(node, ink, positioned):
-            if box is not LineBreak:
+            if box:
                 lines[-1].append(box)
             elif lines[-1]:
                 lines.append([])
@@ -102,13 +102,13 @@ class Layout:
             if display == "none":
                 continue
             if child.tag == "br":
-                yield LineBreak
+                yield LINE_BREAK
             elif style.get("position") in ("absolute", "fixed"):
                 positioned.append((length(style.get("left")), length(style.get("top")), self._box(child, style, ink)))
             elif _floats(child, style) or display.startswith("inline-") or (child.tag, display) == ("img", "inline"):
                 yield self._box(child, style, ink)
             elif display != "inline":
-                yield from (LineBreak, self._box(child, style, ink), LineBreak)
+                yield from (LINE_BREAK, self._box(child, style, ink), LINE_BREAK)
             else:
                 for box in self._inline(child, ink.within(child, style), positioned):
                     if box and box.fill is None:
@@ -174,7 +174,7 @@ def _text(text: str, ink: Ink) -> Iterator[Box | None]:
         text = COLLAPSIBLE.sub(" ", text if is_one_line else text.strip(" \t\r\n"))
     for number, line in enumerate(text.split("\n")):
         if number:
-            yield LineBreak
+            yield LINE_BREAK
         if line:
             box = line_box(line, ink.shade)
             yield _Text(box.width, LINE_HEIGHT, None, box.children)

@@ -82,12 +82,14 @@ def length(value: str | None, hundred_percent: float = 0) -> float:
 def shade(value: str) -> int | None:
     """Give the grey of the first colour in a value, as on white, or None if it is transparent or not there."""
     value = {"windowtext": "black"}.get(value, value)
-    for token in tinycss2.parse_component_value_list(f"#{value}" if BARE_HEX.fullmatch(value) else value):
-        if isinstance(colour := parse_color(token), Color) and colour.alpha > 0.1:
-            if colour.space in ("srgb", "hsl", "hwb"):
-                red, green, blue = (part or 0 for part in colour.to("srgb").coordinates)
-                lightness = 0.299 * red + 0.587 * green + 0.114 * blue
-            else:  # Lab and its kin start with the lightness
-                lightness = (colour.coordinates[0] or 0) / (100 if colour.space in ("lab", "lch") else 1)
-            return round(255 * (1 - colour.alpha * (1 - min(max(lightness, 0), 1))))
-    return None
+    tokens: list[Any] = tinycss2.parse_component_value_list(f"#{value}" if BARE_HEX.fullmatch(value) else value)
+    return next((_grey(colour) for colour in map(parse_color, tokens) if isinstance(colour, Color)), None)
+
+
+def _grey(colour: Any) -> int | None:
+    if colour.space in ("srgb", "hsl", "hwb"):
+        red, green, blue = (part or 0 for part in colour.to("srgb").coordinates)
+        lightness = 0.299 * red + 0.587 * green + 0.114 * blue
+    else:  # Lab and its kin start with the lightness
+        lightness = (colour.coordinates[0] or 0) / (100 if colour.space in ("lab", "lch") else 1)
+    return round(255 * (1 - colour.alpha * (1 - min(max(lightness, 0), 1)))) if colour.alpha > 0.1 else None

@@ -24,7 +24,7 @@ def test_any_text_is_read_back(text, level, scale):
 @settings(max_examples=60)
 @given(st.binary(min_size=1, max_size=300), LEVELS)
 def test_any_bytes_are_kept(content, level):
-    (code,) = Reading(code_png(content, error=level)).codes
+    (code,) = Reading(code_png(content, error=level, mode="byte")).codes
     assert (bytes.fromhex(code.hex) if code.hex else code.text.encode()) == content
 
 
