@@ -40,7 +40,9 @@ class Suffixes:
             return [line if line.isascii() else idna_to_ascii(line).decode() for line in lines]
 
         public, _, private = text.partition("// ===BEGIN PRIVATE DOMAINS===")
-        return cls(rules(public), rules(private))
+        # Governments list some of their own suffixes as private, but hand out no names to strangers.
+        official = [rule for rule in rules(private) if rule.split(".")[-2:-1] in (["gov"], ["mygov"])]
+        return cls(rules(public) + official, [rule for rule in rules(private) if rule not in official])
 
     def knows(self, top_level: str) -> bool:
         return top_level in self._endings

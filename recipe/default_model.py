@@ -16,15 +16,24 @@ from qrvet.model.training.references import current_references
 from qrvet.model.training.trainer import TrainingPlan, train
 
 PLAN = TrainingPlan(
-    false_alarms=0.008,  # the rules need the rest of 1%
+    false_alarms=0.007,  # short of 1%, for the rules and for sources unlike any of these
     source_weights={
-        "phishtank": 3,
-        "tweetfeed": 1,
+        # Worldwide feeds count for more than those of one country or one trade.
+        "phishtank": 5,
+        "tweetfeed": 2,
         "polkadot_domains": 0.7,
-        "taiwan165_domains": 0.7,
-        "certpl_domains": 0.3,
-        "jpcert": 0.3,
-        "reddit_2013": 0.5,
+        "taiwan165_domains": 0.4,
+        "certpl_domains": 0.15,
+        "jpcert": 0.15,
+        # Long lists of what people seldom scan count for less, and short lists of what they do scan for more.
+        "reddit_2013": 0.3,
+        "gov_us": 0.4,
+        "gov_fr": 0.4,
+        "free_subdomains": 0.5,
+        "osm_veggiekarte": 3,
+        "account_pages": 3,
+        "zh_weekly": 2,
+        "zh_indie": 12,
     },
     # These set the thresholds, being most like what people scan: small businesses, events and personal pages.
     held_out_sources=dict.fromkeys(["breweries", "events_dance", "osm_bulk_shops", "companies_privacy"], 1.0)

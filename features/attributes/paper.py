@@ -24,7 +24,7 @@ def paper_row(address: Address) -> tuple[float | str, ...]:
     return (
         address.suffix or "(none)",
         len(text),
-        address.subdomain.partition(".")[0] or "(none)",
+        "(none)" if address.is_ip else address.host.partition(".")[0],
         *(map(int, address.host.split(".")) if is_ipv4 else _NO_OCTETS),
         text.count("."),
         *("yes" if pattern.search(text) else "no" for pattern in (_CAPITAL, _DIGIT, _SYMBOL)),

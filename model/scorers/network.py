@@ -25,7 +25,7 @@ class Network:
     text_weights: np.ndarray  # (PIECES * width, PART_SCORES + hidden); the first columns give the parts' scores
     count_weights: np.ndarray  # (counts, PART_SCORES + hidden), for log(1 + count)
     biases: np.ndarray  # (PART_SCORES + hidden,)
-    output_weights: np.ndarray  # (hidden,); the last hidden unit is constant, and carries the bias
+    output_weights: np.ndarray  # (hidden,); the bias is the weight of a constant unit
     benign_rarity: np.ndarray  # (buckets,) uint8; see RARITY_STEPS. It guides training on top of this network.
     corrections: np.ndarray  # (buckets,) float32, added to the text's score; empty until such training
 

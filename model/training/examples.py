@@ -18,6 +18,7 @@ MOST_A_HOST, MOST_A_DOMAIN = 3, 300
 DOMAIN_DAMPING = 0.6
 HALF_LIFE_DAYS, WEIGHT_OF_THE_OLDEST = 240, 0.15  # scams change, so recent ones count more
 MALICIOUS_TO_BENIGN = 0.5
+HOSTED_SCAM = 2.0  # honest lists are rich in developers' sites on free hosts, which people seldom scan
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Examples:
     first_seen: np.ndarray
     source: np.ndarray
     domain: np.ndarray  # a number for each registrable domain
+    hosted: np.ndarray  # a stranger chose the host's first labels, on a platform that is not one for businesses
 
     def sources(self) -> tuple[Source, ...]:
         rows = Counter(zip(self.source.tolist(), self.malicious.tolist(), strict=True))
@@ -55,7 +57,8 @@ def choose_examples(labelled: LabelledUrls, suffixes: Suffixes, hosts: Hosts, *,
             "shorteners, redirect wrappers, or pages on form, shop and payment platforms.",
         )
     chosen = [addresses[row] for row in rows.tolist()]
-    return Examples(chosen, malicious, labelled.first_seen[rows], labelled.source[rows], domain[rows])
+    hosted = roles[rows] & (TENANT | BUSINESS) == TENANT
+    return Examples(chosen, malicious, labelled.first_seen[rows], labelled.source[rows], domain[rows], hosted)
 
 
 def weigh(examples: Examples, source_weights: Mapping[str, float]) -> np.ndarray:
@@ -76,6 +79,7 @@ def weigh(examples: Examples, source_weights: Mapping[str, float]) -> np.ndarray
     for among in has_path, ~has_path, np.ones(len(weights), bool):
         if (bad := weights[among & malicious].sum()) and (good := weights[among & ~malicious].sum()):
             weights[among & malicious] *= MALICIOUS_TO_BENIGN * good / bad
+    weights[malicious & examples.hosted] *= HOSTED_SCAM
     return weights / weights.mean()
 
 

@@ -24,8 +24,8 @@ from .folds import FOLDS
 from .thresholds import Say, measure, set_thresholds
 
 # In log odds: how far past the threshold a row should land, so that its unseen fellows pass it too.
-MALICIOUS_MARGIN, BENIGN_MARGIN = 2.0, 1.0
-COST_OF_ANY, COST_OF_COMMON = 10.0, 20_000.0
+MALICIOUS_MARGIN, BENIGN_MARGIN = 4.0, 0.5
+COST_OF_ANY, COST_OF_COMMON = 1.0, 5000.0
 
 
 def train_on_base(labelled: LabelledUrls, base: UrlModel, false_alarms: float | None, say: Say) -> UrlModel:

@@ -16,8 +16,9 @@ from ..url_model import UrlModel, probability
 from .examples import Examples, choose_examples, weigh
 from .folds import FOLDS, HELD_OUT, Folds, split
 from .leaf_fitting import fit_leaves
-from .network_fitting import NetworkPlan, fit_network
+from .network_fitting import fit_network
 from .thresholds import DEFAULT_FALSE_ALARMS, Say, measure, set_thresholds, top_scores
+from .variations import vary
 
 TARGET = Attribute("label", ("benign", "malicious"))
 LEAVES_WORTH_OF_ROWS = 2000  # the least leaf holds this fraction of the rows, since small ones rank badly
@@ -29,7 +30,6 @@ class TrainingPlan:
     false_alarms: float = DEFAULT_FALSE_ALARMS
     source_weights: Mapping[str, float] = field(default_factory=dict)
     held_out_sources: Mapping[str, float] = field(default_factory=dict)  # the share of each one's domains
-    network: NetworkPlan = field(default_factory=NetworkPlan)
 
 
 def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, say: Say) -> UrlModel:
@@ -43,7 +43,7 @@ def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, sa
         attribute_set = PaperAttributes.fit(references, examples.addresses)
         rows = attribute_set.rows(examples.addresses)
     else:
-        attribute_set, rows = _fit_scorers(examples, weights, folds, references, plan.network, say)
+        attribute_set, rows = _fit_scorers(examples, weights, folds, references, say)
 
     say("Growing the tree.")
     taught = folds.fold != HELD_OUT
@@ -61,15 +61,18 @@ def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, sa
 
 
 def _fit_scorers(
-    examples: Examples, weights: np.ndarray, folds: Folds, references: References, plan: NetworkPlan, say: Say
+    examples: Examples, weights: np.ndarray, folds: Folds, references: References, say: Say
 ) -> tuple[FullAttributes, np.ndarray]:
     """Score each row by a network that never saw its domain, or the tree would trust the scores too much."""
-    links, counts = references.outline(examples.addresses)
-    rows = np.empty((len(links), len(FullAttributes.attributes)))
+    made_up = vary(examples, weights, current_suffixes())
+    links, counts = references.outline(examples.addresses + made_up.addresses)
+    malicious = np.append(examples.malicious, np.zeros(len(made_up.addresses), bool))
+    weights, fold_of = np.append(weights, made_up.weights), np.append(folds.fold, folds.fold[made_up.parents])
+    rows = np.empty((len(examples.addresses), len(FullAttributes.attributes)))
     for fold in range(FOLDS):
         say(f"Fitting the text scorer, {fold + 1} of {FOLDS + 1}.")
         unseen = np.flatnonzero(folds.fold == fold)
-        network = fit_network(links, counts, examples.malicious, weights * (folds.fold != fold), plan)
+        network = fit_network(links, counts, malicious, weights * (fold_of != fold))
         rows[unseen] = FullAttributes(references, network).rows_of([links[row] for row in unseen], counts[unseen])
     say(f"Fitting the text scorer, {FOLDS + 1} of {FOLDS + 1}.")
-    return FullAttributes(references, fit_network(links, counts, examples.malicious, weights, plan)), rows
+    return FullAttributes(references, fit_network(links, counts, malicious, weights)), rows

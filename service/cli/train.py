@@ -1,6 +1,5 @@
 """`qrvet train`"""
 
-import os
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +14,7 @@ from ...model.training.references import current_references
 from ...model.training.thresholds import DEFAULT_FALSE_ALARMS, MOST_FALSE_ALARMS
 from ...model.training.trainer import TrainingPlan, train
 from ...model.url_model import UrlModel
-from ...model.whole_file import write_whole
+from ...model.whole_file import require_room, write_whole
 from .escaping import printable
 from .list_options import list_options, read_lists
 
@@ -56,7 +55,7 @@ def command(
     """Train a model on labelled lists of URLs."""
     if base and (features == "paper" or weight):
         raise click.UsageError("--base keeps its model's attributes and weights: drop --features and --weight.")
-    _require_room(out, force)
+    require_room(out, force)
     start = load_model(None if base == "default" else base)
     labelled = read_lists(lists)
     if unknown := dict(weight).keys() - set(labelled.source):
@@ -71,16 +70,9 @@ def command(
         plan = TrainingPlan(features, false_alarms or DEFAULT_FALSE_ALARMS, dict(weight))
         model = train(labelled, current_references(start.attribute_set.references.popularity), plan, _say)
     content = encode_model(model)
-    _require_room(out, force)  # training takes minutes, in which the file may have appeared
+    require_room(out, force)  # training takes minutes, in which the file may have appeared
     write_whole(out, content)
     click.echo(_summary(decode_model(content), out))
-
-
-def _require_room(out: Path, force: bool) -> None:
-    if out.exists() and not force:
-        raise QrvetError("file-exists", f"{out} exists. Choose another name, or add --force to replace it.")
-    if not os.access(out.parent, os.W_OK) or not out.parent.is_dir():
-        raise QrvetError("cannot-write-file", f"Cannot write {out}: its folder is missing or read-only.")
 
 
 def _say(text: str) -> None:

@@ -22,7 +22,7 @@ from ...model.trees.rules import rule_lines, simplified_rules
 from ...model.trees.saving import Grown, encode_trees, load_trees
 from ...model.trees.table import Attribute, Table
 from ...model.trees.tree import Tree
-from ...model.whole_file import write_whole
+from ...model.whole_file import require_room, write_whole
 from .escaping import printable
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -116,10 +116,7 @@ def _check_outputs(table_path: Path | None, given: dict[str, Any]) -> None:
     for path in filter(None, (given["save"], given["dot"], given["html"])):
         if path.resolve() in taken:
             raise QrvetError("file-exists", f"{path} is named twice. Give each output a file of its own.")
-        if path.exists() and not given["force"]:
-            raise QrvetError("file-exists", f"{path} exists. Choose another name, or add --force to replace it.")
-        if not path.parent.is_dir():
-            raise QrvetError("cannot-write-file", f"Cannot write {path}: there is no folder {path.parent}.")
+        require_room(path, given["force"])
         taken.add(path.resolve())
 
 

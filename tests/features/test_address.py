@@ -24,6 +24,7 @@ def test_parts():
     ("text", "domain", "hosted", "is_ip"),
     [
         ("http://a.b.pages.dev", "b.pages.dev", True, False),
+        ("http://www.tax.service.gov.uk", "tax.service.gov.uk", False, False),
         ("http://gov.uk", "gov.uk", False, False),
         ("http://a.www.ck", "www.ck", False, False),
         ("http://localhost", "localhost", False, False),

@@ -1,0 +1,56 @@
+import pytest
+
+from qrvet.features.address import parse_address
+from qrvet.features.attributes.outline import COUNTS, Outliner
+from qrvet.features.links.hosts import Hosts
+from qrvet.features.suffixes import current_suffixes
+
+HOSTS = Hosts({"business-platforms": "*.shops.example forms.example", "open-platforms": "*.sites.example pad.example"})
+
+
+def outline(url):
+    pieces, counts = Outliner(HOSTS, ["paypal"]).outline(parse_address(url, current_suffixes()))
+    return pieces, {name: count for name, count in zip(COUNTS, counts, strict=True) if count}
+
+
+def test_pieces_and_counts():
+    assert outline("https://www.a1.b-2.shop.co.uk:8443/x/y?q=1#top") == (
+        ("a1.b-2", "shop", "co.uk", "x/y?q=1#top"),
+        {
+            "subdomain_length": 6,
+            "name_length": 4,
+            "suffix_length": 5,
+            "path_length": 11,
+            "subdomain_dots": 1,
+            "host_hyphens": 1,
+            "host_digits": 2,
+            "path_depth": 1,
+            "has_port": True,
+        },
+    )
+
+
+@pytest.mark.parametrize("host", ["example.com", "a.example.com", "gov.uk", "me.pages.dev", "me.shops.example"])
+def test_scheme_www_and_a_bare_slash_leave_no_trace(host):
+    assert outline(f"http://{host}") == outline(f"https://www.{host}/")
+
+
+def test_a_shop_on_a_business_platform_is_read_as_its_own_name():
+    assert outline("https://corner-cafe.shops.example/menu") == outline("https://corner-cafe.com/menu")
+
+
+@pytest.mark.parametrize(
+    ("url", "flag"),
+    [
+        ("https://forms.example/f/1", "business_page"),
+        ("https://pad.example/p/1", "platform_page"),
+        ("https://me.sites.example/", "hosted_site"),
+        ("https://me.pages.dev/", "hosted_site"),
+        ("https://my-paypal.example.com/", "brand_word"),
+        ("https://my-paypa1.example.com/", "lookalike_word"),
+        ("http://198.51.100.7/", "ip_host"),
+    ],
+)
+def test_flags(url, flag):
+    assert flag in outline(url)[1]
+    assert flag not in outline("https://example.com/a")[1]
