@@ -1,0 +1,44 @@
+"""Does the main job with the qrvet that is installed beside this interpreter, as a new user would."""
+
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import segno
+import urllib3
+
+LINK = "https://paypal.com@198.51.100.7/login"
+QRVET = Path(sys.executable).with_name("qrvet")
+
+
+def require_warning(report: dict) -> None:
+    if [code["payload"] for code in report["codes"]] != [LINK] or report["verdict"] not in ("malicious", "suspicious"):
+        sys.exit(f"Wrong report: {report}")
+
+
+def main(folder: Path) -> None:
+    picture, settings = folder / "code.png", {"QRVET_DATA_DIR": str(folder / "data")}
+    segno.make(LINK).save(str(picture), scale=6)
+    scanned = subprocess.run([QRVET, "scan", "--json", picture], stdout=subprocess.PIPE, env=settings, check=False)
+    require_warning(json.loads(scanned.stdout))
+
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    with subprocess.Popen([QRVET, "serve", "--port", str(port)], env=settings) as server:
+        try:
+            service = urllib3.HTTPConnectionPool("127.0.0.1", port, retries=urllib3.Retry(20, backoff_factor=0.1))
+            require_warning(service.request("POST", "/v1/scan", body=picture.read_bytes()).json())
+            for path in "/", "/docs", "/openapi.json", "/healthz":
+                if (status := service.request("GET", path).status) != 200:
+                    sys.exit(f"GET {path} gave {status}")
+        finally:
+            server.terminate()
+    print("The installed qrvet scans and serves.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
