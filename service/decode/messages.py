@@ -1,7 +1,7 @@
 """What passes between the caller and a decoder process: length-prefixed frames on a pair of pipes.
 
-The caller sends a file's name, its content in pieces, and an empty frame. The decoder answers with each finding as it is made, so that what was
-read before a crash is kept, and then with `Done`.
+The caller sends a file's name, its content in pieces, and an empty frame. The decoder answers with each finding as it
+is made, so that what was read before a crash is kept, and then with `Done`.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,6 @@
-"""Fuzzes the readers of files: python tests/fuzz/fuzz_files.py -max_total_time=60 -timeout=20
+"""Fuzzes the readers of pictures, documents and mail.
+
+uv run --group fuzz python tests/fuzz/fuzz_files.py -max_total_time=60 -timeout=20
 
 A damaged file may make a library raise anything, and that becomes `damaged-file`. But a slip in qrvet's own code
 would hide the same way, so an error of a programmer's kind that is raised there stops the run.
@@ -87,7 +89,8 @@ def seeds():
         msgforge.Message(html_body="<p>a</p>").as_bytes(),
         b'W<d><tbl><tr><tc><tcPr><shd fill="000000"/><gridSpan val="2"/></tcPr><p><t>a</t><br/><anchor><positionH>'
         b'<posOffset>5</posOffset></positionH><extent cx="9" cy="9"/></anchor></p></tc></tr></tbl></d>',
-        f"P<s><grpSp>{frame}{f'<sp>{frame}</sp>' * 3}</grpSp><oneCellAnchor><from><col>1</col></from></oneCellAnchor></s>".encode(),
+        f"P<s><grpSp>{frame}{f'<sp>{frame}</sp>' * 3}</grpSp>".encode()
+        + b"<oneCellAnchor><from><col>1</col></from></oneCellAnchor></s>",
         b'X<s><c r="A1" s="0"/><c r="AB20" s="0"/></s>',
         b"G" + code_picture("1", scale=2).tobytes(),
     ]

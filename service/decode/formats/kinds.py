@@ -10,7 +10,7 @@ from .content import Content, Unread
 MOST_SNIFFED_BYTES = 1024 * 1024  # a mail's headers can be long
 # Possessive, so that no pattern backtracks.
 XML_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s++|<\?[^>]*+>|<!--(?>.*?-->)|<!DOCTYPE\s++svg[^>\[]*+(?:\[(?>.*?\]\s*+>)|>))*+"
-MAIL_HEADER = rb"[!-9;-~]++[ \t]*+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+"
+MAIL_HEADER = rb"[!-9;-~]++[ \t]*+:(?:[^\r\n]*+(?:\r\n?+|\n)(?=[ \t]))*+[^\r\n]*+(?:\r\n?+|\n)"
 KNOWN_MAIL_HEADER = rb"(?:from|received|return-path|mime-version|content-type|message-id|subject|delivered-to):"
 HTML_TAG = rb"<(?:!doctype\s++html|html|head|body|table|div|img|pre|p|span|style|br|center|script|meta|a)[\s>/]"
 
@@ -57,7 +57,7 @@ KINDS = (
     Kind(
         "EML",
         "mail.mime",
-        rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\n]*+\n)?(?:(?!%b)%b)*+%b"
+        rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\r\n]*+\s++)?(?:(?!%b)%b)*+%b"
         % (KNOWN_MAIL_HEADER, MAIL_HEADER, KNOWN_MAIL_HEADER),
     ),
     Kind("PDF", "pdf", rb".{0,1024}?%PDF-\d"),  # viewers allow that much before the header

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from . import zxing
 from .lattice import Lattice, smooth
 from .layout import fixed_patterns
-from .poses import Pose, correlation, is_busy, nearest_size
+from .poses import Pose, correlation, is_busy, nearest_size, stands_apart
 from .pyramid import Pyramid
 from .symbol import Symbol
 
@@ -21,6 +21,7 @@ FITS = ((3, 4.0), (6, 1.5), (10, 1.2), (10, 1.2))
 THRESHOLDS = ((3.0, 0.7, 0.0), (1.5, 0.3, 0.0), (3.0, 0.3, 0.3), (3.0, 0.3, -0.3), (8.0, 0.0, 0.0))
 REACH = 3.0
 MOST_REWORKED = 3
+FIRST_LOOKS, FAINT_TIMING = 2, 0.6  # with no sign of a timing pattern or a margin by then, it is print or a pattern
 
 
 class Attempt(NamedTuple):
@@ -34,12 +35,15 @@ def read_posed(pyramid: Pyramid, pose: Pose) -> Attempt:
     if not is_busy(pyramid, pose):  # it may still be a code, with much of it covered or cut off
         return Attempt(None, _timing(Lattice.flat(pose, pose.size).darkness(pyramid)), is_busy=False)
     sampled: list[tuple[Lattice, np.ndarray]] = []
+    timing = 0.0
     for lattice in _lattices(pyramid, pose):
         darkness = lattice.darkness(pyramid)
         if symbol := _decode(lattice, darkness > smooth(darkness, REACH)):
             return Attempt(symbol, 1)
         sampled.append((lattice, darkness))
-    timing = max(_timing(darkness) for _, darkness in sampled)
+        timing = max(timing, _timing(darkness))
+        if len(sampled) == FIRST_LOOKS and timing < FAINT_TIMING and not stands_apart(pyramid, pose):
+            return Attempt(None, timing)
     for lattice, darkness in sorted(sampled, key=lambda pair: -_crispness(pair[1]))[:MOST_REWORKED]:
         for dark in chain(_thresholded(darkness), _unblurred(darkness)):
             if symbol := _decode(lattice, dark):

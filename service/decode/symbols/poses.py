@@ -177,6 +177,17 @@ def is_busy(pyramid: Pyramid, pose: Pose) -> bool:
     return bool(sixteenths[3] > 0.4 * sixteenths[12])
 
 
+def stands_apart(pyramid: Pyramid, pose: Pose) -> bool:
+    """Tell whether it has a quiet margin, unlike a stretch of print or of a pattern."""
+    along = np.arange(pose.size, dtype=np.float32) + 0.5
+    # Just outside and just inside the two sides that run between finders.
+    lines = np.array([-1, 1.5, 2.5, 4.5], np.float32)[:, None] + 0 * along
+    level, changes = pyramid.level_for(pose.module, 2), np.zeros(len(lines))
+    for us, vs in ((along, lines), (lines, along)):
+        changes += np.abs(np.diff(pyramid.sample(level, *pose.project(us, vs, pose.size)))).mean(1)
+    return bool(changes[0] < 0.25 * changes[1:].mean())
+
+
 def correlation(values: np.ndarray, pattern: np.ndarray) -> np.ndarray:
     """Pearson's, along the last axis."""
     values, pattern = values - values.mean(-1, keepdims=True), pattern - pattern.mean()

@@ -16,7 +16,7 @@ from . import retouching, zbar, zxing
 from .finders import Finders, find_finders
 from .found import Found
 from .grid import Attempt, read_posed
-from .poses import CLEAR_FINDER, GOOD_FINDER, Pose, likely_poses, pairs, triples
+from .poses import CLEAR_FINDER, GOOD_FINDER, Pose, likely_poses, pairs, stands_apart, triples
 from .pyramid import Pyramid, as_array
 
 SHORTEST_SIDE = 7  # the flattest rMQR symbol
@@ -118,7 +118,7 @@ class _Search:
                     misses = 0
                     break
                 self.tried += [pose.corners()] * (attempt.is_busy and not attempt.symbol)
-                if not attempt.symbol and _is_plainly_a_code(finders[group], pose, attempt):
+                if not attempt.symbol and _is_plainly_a_code(self.pyramid, finders[group], pose, attempt):
                     self.found.seen.append(pose.corners())
                     self.unread += [pose] * attempt.is_busy
                     # With all three finders certain, there is no point in trying two of them.
@@ -137,7 +137,7 @@ class _Search:
                 return
 
     def _read_squared_up(self, finders: Finders) -> None:
-        """A clear finder that is far from square is seen edge-on. Stretch its surroundings, and look for its fellows."""
+        """A clear finder that is far from square is seen edge-on. Stretch its surroundings to find its fellows."""
         edge_on = finders[(finders.matches > CLEAR_FINDER) & (finders.sides.max(1) > EDGE_ON * finders.sides.min(1))]
         if not len(edge_on) or self.unread:
             return
@@ -159,9 +159,9 @@ class _Search:
         self.found.add(zbar.read_picture(self.pyramid.levels[level]), 2**level)
 
 
-def _is_plainly_a_code(group: Finders, pose: Pose, attempt: Attempt) -> bool:
-    """Three clear finders with data between them are enough. Anything less needs a timing pattern too."""
-    if len(group) == 3 and pose.match > CLEAR_POSE_MATCH and attempt.is_busy:
+def _is_plainly_a_code(pyramid: Pyramid, group: Finders, pose: Pose, attempt: Attempt) -> bool:
+    """Check boxes and 回 are finders too. So it takes a timing pattern, or three of them round data in a margin."""
+    if len(group) == 3 and pose.match > CLEAR_POSE_MATCH and attempt.is_busy and stands_apart(pyramid, pose):
         return True
     if not attempt.is_busy:
         return pose.match > CLEAR_POSE_MATCH and attempt.timing > PLAIN_TIMING

@@ -44,7 +44,7 @@ def line_box(line: str, shade: int | None = 0) -> Box:
 def text_box(text: str) -> Box:
     """Lay out those runs of lines that are mostly blocks. Prose with a stray # or ■ gives a blank box."""
     whole, skipped = Box(), False
-    for line in text.split("\n") if BLOCK.search(text) else ():
+    for line in text.splitlines() if BLOCK.search(text) else ():
         blocks = len(BLOCK.findall(line))
         if blocks and blocks * 8 >= len("".join(line.split())):
             whole.add(0, whole.height + skipped * 2 * LINE_HEIGHT, line_box(line))

@@ -11,6 +11,7 @@ from ..content import Content, Enclosure, Unread
 from .letter import Letter
 
 NEXT_IN_MAILBOX = re.compile(rb"\n\r?\nFrom \S+ +\w{3} \w{3} [^\n]{0,60}\n")
+PADDED_SOFT_BREAK = re.compile(r"=[ \t]++(?=\r?\n)")  # RFC 2045, section 6.7: mail servers may pad lines
 SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
 LOST_CONTENT = (
@@ -30,6 +31,7 @@ class _Part(Message):
 
 def read(content: bytes) -> Content:
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if content.startswith(b"From ") and len(messages := NEXT_IN_MAILBOX.split(content)) > 1:
         return (Enclosure(("message", number), message) for number, message in enumerate(messages, 1))
     letter, damaged = Letter(), False
@@ -54,13 +56,21 @@ def _add(part: Message, letter: Letter) -> None:
     if kind in ENCRYPTED:
         is_only_signed = part.get_param("smime-type") == "signed-data"
         letter.attachments.append(Unread("unsupported-file" if is_only_signed else "locked-file", _file_name(part)))
-    if kind in ENCRYPTED or kind in SIGNATURES or not isinstance(content := part.get_payload(decode=True), bytes):
+    if kind in ENCRYPTED or kind in SIGNATURES or part.is_multipart():
         return
-    name = _file_name(part)
+    name, content = _file_name(part), _content(part)
     if kind in ("text/html", "text/plain") and not name and part.get_content_disposition() != "attachment":
         (letter.pages if kind == "text/html" else letter.texts).append(_text(part, content))
     else:
         letter.attach(name, content, str(part.get("Content-ID", "")), str(part.get("Content-Location", "")))
+
+
+def _content(part: Message) -> bytes:
+    is_quoted = str(part.get("Content-Transfer-Encoding")).strip().lower() == "quoted-printable"
+    if is_quoted and (encoded := str(part.get_payload())).isascii():
+        part.set_payload(PADDED_SOFT_BREAK.sub("=", encoded))
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""
 
 
 def _file_name(part: Message) -> str | None:

@@ -60,9 +60,15 @@ def test_where_names_the_attachment_and_the_page():
     ],
     ids=["plain", "bom", "blank line", "mbox", "long header"],
 )
-@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
 def test_mail_as_programs_save_it(start, newline):
     assert texts_in((start + bytes(mail(attached={"a.png": code_png()}))).replace(b"\n", newline)) == [URL]
+
+
+def test_lines_padded_on_the_way():
+    message = mail()
+    message.set_content(TABLE, subtype="html", cte="quoted-printable")
+    assert texts_in(bytes(message).replace(b"=\n", b"= \t\n")) == [URL]
 
 
 def test_every_message_of_a_mailbox():

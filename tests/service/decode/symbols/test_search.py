@@ -150,3 +150,12 @@ def test_a_crowd_of_codes():
     texts = [str(number) for number in range(600)]
     placed = ((code_picture(text, scale=2, mask=0), (58 * (at % 30), 58 * (at // 30))) for at, text in enumerate(texts))
     assert sorted(texts_in(saved(on_page((1740, 1160), *placed))), key=int) == texts
+
+
+def test_finder_shapes_amid_print_are_no_code():
+    page = Image.new("L", (400, 400), 255)
+    for top in range(0, 400, 11):
+        ImageDraw.Draw(page).text((-top % 13 - 13, top), "The quick brown fox jumps over the lazy dog. " * 3, fill=0)
+    for at in ((100, 101), (220, 101), (100, 221)):
+        page.paste(code_picture(scale=3).crop((12, 12, 33, 33)), at)
+    assert texts_in(saved(page)) == []
