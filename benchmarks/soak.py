@@ -62,7 +62,7 @@ def request_kinds(server: Server, chance: random.Random, urls: list[str], pictur
         "report": Kind(2, lambda: post("/v1/reports", json={"url": url(), "label": "benign"}), {201, 422}),
         "scan": Kind(4, lambda: post("/v1/scan", fields={"file": ("photo", chance.choice(pictures))}), {200}),
         "spoilt scan": Kind(2, lambda: post("/v1/scan", body=spoilt_picture()), {200, 415, 422}),
-        "no file": Kind(4, lambda: post("/v1/scan", body=chance.randbytes(5000)), {415, 422}),
+        "no file": Kind(4, lambda: post("/v1/scan", body=b"\x07\x07" + chance.randbytes(5000)), {415, 422}),
         "bad JSON": Kind(20, lambda: post("/v1/check", body=chance.randbytes(50)), {400, 422}),
         "too large": Kind(4, lambda: post("/v1/check", body=bytes(500_000)), {413}),
         "no route": Kind(10, lambda: post(f"/{chance.random()}"), {404}),

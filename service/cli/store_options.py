@@ -10,8 +10,10 @@ from typing import Any
 import click
 import msgspec
 
+from ...model.lists.snapshot import FILE_NAME, Lists
 from ..settings import Settings, setting_options
 from ..store.database import Database
+from ..store.publishing import refuse_another_store
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 
@@ -24,6 +26,7 @@ def with_store(command: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         settings = Settings.from_options({name: options.pop(name) for name in ("data_dir", "database_url")})
         with closing(Database(settings)) as database:
+            refuse_another_store(database, Lists(database.folder / FILE_NAME))
             command(database, **options)
 
     return run

@@ -32,6 +32,7 @@ class Database:
         self.folder = settings.data_dir
         self._engine = _engine(settings)
         self.is_sqlite = self._engine.dialect.name == "sqlite"
+        self.is_named = bool(settings.database_url)  # or else it is the data folder's own
         self._is_migrated = False
 
     @contextmanager

@@ -13,6 +13,17 @@ from .keys import key_digests
 from .lists import list_entries, list_summaries
 
 KEYS_FILE = "keys.sha256"
+NAMED_STORE = "named:"
+
+
+def refuse_another_store(database: Database, published: Lists) -> None:
+    """With QRVET_DATABASE_URL forgotten, a command would change the wrong store and publish its lists."""
+    if not database.is_named and (_published_revision(published) or "").startswith(NAMED_STORE):
+        raise QrvetError(
+            "another-store",
+            f"The lists in {database.folder} come from another database: set QRVET_DATABASE_URL."
+            f" To leave that database for SQLite, delete {published.path.name}.",
+        )
 
 
 def publish_lists(database: Database, published: Lists) -> None:
@@ -41,7 +52,8 @@ def published_keys(folder: Path) -> frozenset[str]:
 
 def _revision(database: Database) -> tuple[str, list[str]]:
     summaries = list_summaries(database)
-    return " ".join(summary.revision for summary in summaries), [summary.name for summary in summaries]
+    revision = " ".join(summary.revision for summary in summaries)
+    return NAMED_STORE + revision if database.is_named else revision, [summary.name for summary in summaries]
 
 
 def _published_revision(published: Lists) -> str | None:

@@ -13,8 +13,8 @@ from threading import BoundedSemaphore, local
 from ada_url import join_url
 
 from ...features.address import Address, parse_address
-from ...features.links.hosts import shipped_hosts
 from ...features.suffixes import current_suffixes
+from ...model.rules.known_names import known_hosts
 
 HOP_SECONDS = 2.0
 REQUEST_SECONDS = 5.0  # for all the short links of one request
@@ -45,7 +45,7 @@ class Expander:
     ) -> None:
         self._resolve, self._connect = resolve, connect
         self._tls = tls or ssl.create_default_context()
-        self._suffixes = current_suffixes()
+        self._suffixes, self._hosts = current_suffixes(), known_hosts()
         # In other threads, because resolving a name has no time-out.
         self._askers = ThreadPoolExecutor(MAX_AT_ONCE)
         self._free = BoundedSemaphore(MAX_AT_ONCE)
@@ -56,7 +56,7 @@ class Expander:
 
     def next_hop(self, url: str) -> str | None:
         address = parse_address(url, self._suffixes)
-        if address is None or address.port or not shipped_hosts().is_shortener(address):
+        if address is None or address.port or not self._hosts.is_shortener(address):
             return None
         spent = getattr(self._request, "spent", 0.0)
         seconds = min(HOP_SECONDS, REQUEST_SECONDS - spent)

@@ -13,7 +13,7 @@ from ...model.lists.snapshot import FILE_NAME, Lists
 from ..decode.pool import Decoders, usable_cores
 from ..settings import Settings
 from ..store.database import SQLITE_FILE, Database
-from ..store.publishing import publish_keys, publish_lists, published_keys
+from ..store.publishing import publish_keys, publish_lists, published_keys, refuse_another_store
 from ..store.tallies import Tally
 from .expander import Expander
 from .guards.rate_limit import RateLimiter
@@ -113,10 +113,11 @@ class Runtime:
 
     def _meet_store(self) -> None:
         """Start without the store only where the lists are known all the same."""
+        refuse_another_store(self.database, self.lists)
         try:
             self._publish()
         except (QrvetError, OSError) as error:
-            has_store = self.settings.database_url or (self.settings.data_dir / SQLITE_FILE).exists()
+            has_store = self.database.is_named or (self.settings.data_dir / SQLITE_FILE).exists()
             if self.lists.current() is None and has_store:
                 detail = f"{error} This machine has no copy of the block lists yet, so it cannot start without."
                 raise QrvetError("store-unavailable", detail) from None

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from qrvet.model import Checker
+from qrvet.model import Checker, QrvetError
+from qrvet.service import create_app
 from support.cli import json_lines, qrvet
 from support.cluster import free_port
 from support.web import DECEITFUL, command, mock_site
@@ -47,6 +48,14 @@ def test_changes_reach_a_running_checker_and_the_reason_names_the_list():
     assert checker.check(form).verdict != "malicious"
     command("lists", "add", "--allow", DECEITFUL)
     assert checker.check(DECEITFUL).verdict == "no-known-risk"
+
+
+def test_a_forgotten_database_does_not_wipe_the_published_lists(tmp_path):
+    command("lists", "add", "bad.example", "--database-url", f"sqlite:///{tmp_path}/elsewhere")
+    assert "set QRVET_DATABASE_URL" in command("lists", "add", "other.example").stderr
+    with pytest.raises(QrvetError, match="another database"):
+        create_app()
+    assert Checker().check("https://bad.example/").reasons[0].code == "block-list"
 
 
 def test_adding_an_entry_again_replaces_it():

@@ -149,6 +149,24 @@ def test_the_body_limit(client, path, start):
     assert problem(post(MAX_FILE_BYTES + 1)) == (413, "body-too-large")
 
 
+@pytest.mark.parametrize(
+    ("path", "start", "limit", "statuses"),
+    [
+        ("/v1/check", b'{"url": "a"}', 256 * 1024, [200, 413]),
+        ("/v1/reports", b'{"url": "www.a.example.org/menu", "label": "benign"}', 256 * 1024, [201, 413]),
+        ("/v4/threatMatches:find", b'{"threatInfo": {"threatEntries": []}}', 4 * 1024 * 1024, [200, 400]),
+    ],
+)
+def test_the_smaller_body_limits(client, path, start, limit, statuses):
+    assert [client.post(path, data=start.ljust(size)).status_code for size in (limit, limit + 1)] == statuses
+
+
+def test_every_route_of_the_api_is_in_the_openapi_document(client):
+    rules = client.application.url_map.iter_rules()
+    routes = {rule.rule for rule in rules if not rule.endpoint.startswith(("page.", "manual."))}
+    assert set(client.get("/openapi.json").json["paths"]) == routes
+
+
 def test_a_report_is_stored_and_changes_no_verdict(client):
     stored = client.post("/v1/reports", json={"url": f"{HONEST}#me", "label": "malicious"})
     assert stored.status_code == 201

@@ -43,7 +43,7 @@ def test_requests_made_from_the_document_get_answers_that_fit_it(server, tmp_pat
     options = [
         "--seed=1",
         "--max-examples=20",
-        "--phases=examples,fuzzing",
+        "--phases=examples,coverage,fuzzing",
         "--exclude-checks=positive_data_acceptance",
     ]
     command = [Path(QRVET).with_name("schemathesis"), "run", f"{server.url}/openapi.json", *options]
