@@ -28,7 +28,7 @@ from .list_options import list_options, read_lists
 
 @click.command()
 @list_options
-@click.option("--target", metavar="COLUMN", help="Read DATA as tables with this class.  [default: the last column]")
+@click.option("--target", metavar="COLUMN", help="Read plain tables, with this class.  [default: the last column]")
 @click.option("--nominal", multiple=True, metavar="COLUMN", help="Take a table's column as categories, as written.")
 @click.option("--features", type=click.Choice(["paper", "full"]), help="The attributes of URLs.  [default: paper]")
 @click.option("--model", type=click.Path(path_type=Path), metavar="FILE", help="Take the full set from this model.")
