@@ -12,7 +12,7 @@ _MALICIOUS = """malicious bad phishing phish phishy malware malwaredownload defa
     evil harmful dangerous block blocked blacklist blacklisted blocklist fake smishing quishing 恶意 钓鱼"""
 _BENIGN = """benign good legitimate legit safe clean ham honest ok normal harmless genuine trusted allow allowed
     whitelist whitelisted allowlist notphishing nonphishing notmalicious nonmalicious notspam 正常 良性"""
-WORDS: dict[str, bool] = dict.fromkeys(_MALICIOUS.split(), True) | dict.fromkeys(_BENIGN.split(), False)
+WORDS: dict[str, bool] = {word: words is _MALICIOUS for words in (_MALICIOUS, _BENIGN) for word in words.split()}
 # These mean nothing alone: public sets mark phishing with 1, with 0 and with -1.
 FLAGS = dict.fromkeys(["1", "true", "yes", "y"], True) | dict.fromkeys(["0", "-1", "false", "no", "n"], False)
 _OPPOSITES = [{"1", "0"}, {"1", "-1"}, {"true", "false"}, {"yes", "no"}, {"y", "n"}]

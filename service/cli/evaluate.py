@@ -36,14 +36,15 @@ def command(lists: ListRequest, model: Path | None, against: str | None, report:
     labelled = read_lists(lists)
     trials = [run_trial(checker, labelled) for checker in checkers]
     evaluation, outcome = summarise(trials[0]), None if against is None else contest(*trials)
+    # First, so that the report is there even if the output is cut short, as by `| head`.
+    if report:
+        write_output(report, report_html(trials, evaluation, outcome, lambda text: defang(printable(text))))
     if as_json:
         click.echo(msgspec.json.encode(msgspec.to_builtins(evaluation) | ({"against": outcome} if outcome else {})))
     else:
         _echo_evaluation(evaluation)
         if outcome:
             _echo_contest(evaluation.model, outcome)
-    if report:
-        write_output(report, report_html(trials, evaluation, outcome, lambda text: defang(printable(text))))
     if outcome and outcome.worse:
         raise SystemExit(WORSE_STATUS)
 
