@@ -7,7 +7,8 @@ from typing import Literal, get_args
 
 import click
 
-from ...features.results import VERDICTS, QrvetError
+from ...features.results import VERDICTS
+from ...model.whole_file import require_room
 from ..store.database import Database
 from ..store.reports import Status, find_reports, review_reports
 from ..store.tallies import counts_by_day, most_warned
@@ -63,8 +64,8 @@ def reject(database: Database, ids: tuple[int, ...]) -> None:
 @with_store
 def export(database: Database, file: Path | None, force: bool) -> None:
     """Write the accepted reports as a CSV list for `qrvet train`, to FILE or to standard output."""
-    if file and file.exists() and not force:
-        raise QrvetError("file-exists", f"{file} exists. Use --force to overwrite it.")
+    if file:
+        require_room(file, force)
     # Of two reports on one link, the later stands.
     latest = {report.url: report for report in find_reports(database, "accepted")}
     text = io.StringIO()
