@@ -1,7 +1,7 @@
 """Measures `qrvet check`: its start beside `import numpy`, and `--file` beside `check_many`, with its memory.
 
-    python benchmarks/command_line.py                    # 300,000 lines
-    python benchmarks/command_line.py --lines 10000000
+    python benchmarks/command_line.py                    # 500,000 lines
+    python benchmarks/command_line.py --lines 10000000   # for memory; the rate is still taken on 500,000
 
 The URLs are distinct: those of --urls (a gzipped CSV with a `url` column), numbered when they are used again.
 Rates are by CPU time. It runs on Linux.
@@ -17,7 +17,7 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from pathlib import Path
 
@@ -27,7 +27,8 @@ from qrvet.model import Checker
 
 QRVET = str(Path(sysconfig.get_path("scripts")) / "qrvet")
 TEST_URLS = Path(__file__).parents[2] / "shared/urls/test.csv.gz"
-LIBRARY_URLS = 100_000
+RATE_LINES = 500_000
+ROUNDS = 3
 BATCH = 1000
 
 
@@ -55,20 +56,23 @@ def library_rate(urls: list[str]) -> float:
     return len(urls) / (time.process_time() - start)
 
 
-def stream(file: Path) -> tuple[float, list[float]]:
+def stream(urls: Iterable[str]) -> tuple[float, list[float]]:
     """Give the CPU seconds of `check --file`, and its memory in MB as it ran."""
     before, sizes = os.times(), []
-    with psutil.Popen([QRVET, "check", "--json", "--file", file], stdout=subprocess.DEVNULL) as running:
-        while running.poll() is None:
-            sizes.append(running.memory_info().rss / 1e6)
-            time.sleep(0.1)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        file.writelines(f"{url}\n" for url in urls)
+        file.flush()
+        with psutil.Popen([QRVET, "check", "--json", "--file", file.name], stdout=subprocess.DEVNULL) as running:
+            while running.poll() is None:
+                sizes.append(running.memory_info().rss / 1e6)
+                time.sleep(0.1)
     assert running.returncode in (0, 1)
     return sum(os.times()[2:4]) - sum(before[2:4]), sizes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--lines", type=int, default=300_000)
+    parser.add_argument("--lines", type=int, default=500_000)
     parser.add_argument("--urls", type=Path, default=TEST_URLS)
     options = parser.parse_args()
     with gzip.open(options.urls, "rt", encoding="utf-8", newline="") as file:
@@ -79,13 +83,14 @@ def main() -> None:
         numpy, start = (statistics.median(lap[which][column] for lap in laps) for which in (0, 1))
         print(f"qrvet check URL, {clock}: {start * 1000:.0f} ms, {start / numpy:.1f} times `import numpy`")
 
-    with tempfile.TemporaryDirectory() as folder:
-        with Path(folder, "urls.txt").open("w", encoding="utf-8") as file:
-            file.writelines(f"{url}\n" for url in islice(distinct(urls), options.lines))
-        seconds, sizes = stream(Path(file.name))
-    rate, library = options.lines / seconds, library_rate(list(islice(distinct(urls), LIBRARY_URLS)))
+    sample = list(islice(distinct(urls), min(options.lines, RATE_LINES)))
+    rates = [(len(sample) / stream(sample)[0], library_rate(sample)) for _ in range(ROUNDS)]
+    command, library = map(statistics.median, zip(*rates, strict=True))
+    shares = ", ".join(f"{one / other:.0%}" for one, other in rates)
     print(f"check_many: {library:,.0f} URLs a CPU-second")
-    print(f"qrvet check --json --file, start included: {rate:,.0f}, {rate / library:.0%} of that")
+    print(f"qrvet check --json --file, start included: {command:,.0f}; in alternating rounds, {shares} of check_many")
+
+    _, sizes = stream(islice(distinct(urls), options.lines))
     early = max(sizes[: len(sizes) // 4 + 1])
     print(f"its memory: at most {early:.0f} MB in the first quarter of the run, {max(sizes):.0f} MB in all of it")
 

@@ -1,5 +1,6 @@
 """`qrvet check`: judge payloads."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,7 +11,7 @@ import click
 
 from ...features.results import Error, Failure, Result
 from .judging_options import Judging, judging_options
-from .lines import ADVICE, is_garbled, line_batches
+from .lines import ADVICE, garbled, line_batches
 from .output import print_and_exit
 
 Answers = list[Result | Failure]
@@ -42,6 +43,9 @@ def command(texts: tuple[str, ...], files: tuple[BufferedIOBase, ...], encoding:
         texts, files = (), (cast(BufferedIOBase, sys.stdin.buffer),)
     judging = Judging(**options)
     check_many = partial(judging.judge().check_many, explain=judging.explain)
+    # The model's tables last the whole run, and a batch's objects go with it: the collector need visit neither.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
     def answers() -> Iterator[Answers]:
         if texts:
@@ -56,9 +60,8 @@ def _check_lines(file: BufferedIOBase, encoding: str, check_many: Callable[[list
     first_number = 1
     for lines in line_batches(file, encoding):
         answers = check_many(lines)
-        for index, line in enumerate(lines):
-            if is_garbled(line):
-                detail = f"Line {first_number + index} is not {encoding} text. {ADVICE}"
-                answers[index] = Failure(Error("bad-encoding", detail))
+        for index in garbled(lines):
+            detail = f"Line {first_number + index} is not {encoding} text. {ADVICE}"
+            answers[index] = Failure(Error("bad-encoding", detail))
         first_number += len(lines)
         yield answers

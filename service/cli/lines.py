@@ -16,7 +16,7 @@ ADVICE = "Save the file as UTF-8, or name its encoding with --encoding."
 
 
 def line_batches(stream: BufferedIOBase, encoding: str) -> Iterator[list[str]]:
-    r"""Only LF and CRLF end a line. A byte that the encoding lacks is escaped, for `is_garbled` to find.
+    r"""Only LF and CRLF end a line. A byte that the encoding lacks is escaped, for `garbled` to find.
 
     >>> from io import BytesIO
     >>> list(line_batches(BytesIO(b"\xef\xbb\xbfa\r\n\nb\rc"), "utf-8"))
@@ -34,8 +34,8 @@ def line_batches(stream: BufferedIOBase, encoding: str) -> Iterator[list[str]]:
         yield [unfinished.removeprefix(BOM)]
 
 
-def is_garbled(line: str) -> bool:
-    return not line.isascii() and _ESCAPED_BYTE.search(line) is not None
+def garbled(lines: list[str]) -> list[int]:
+    return [index for index, line in enumerate(lines) if not line.isascii() and _ESCAPED_BYTE.search(line)]
 
 
 def _decoded(stream: BufferedIOBase, encoding: str) -> Iterator[str]:
