@@ -12,6 +12,7 @@ MOST_SNIFFED_BYTES = 1024 * 1024  # a mail's headers can be long
 XML_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s++|<\?[^>]*+>|<!--(?>.*?-->)|<!DOCTYPE\s++svg[^>\[]*+(?:\[(?>.*?\]\s*+>)|>))*+"
 MAIL_HEADER = rb"[!-9;-~]++[ \t]*+:(?:[^\r\n]*+(?:\r\n?+|\n)(?=[ \t]))*+[^\r\n]*+(?:\r\n?+|\n)"
 KNOWN_MAIL_HEADER = rb"(?:from|received|return-path|mime-version|content-type|message-id|subject|delivered-to):"
+TEXT_START = rb"[^\x00-\x08\x0e-\x19\x1c-\x1f]{1,4096}+(?:\Z|(?<=.{4096}))"
 HTML_TAG = rb"<(?:!doctype\s++html|html|head|body|table|div|img|pre|p|span|style|br|center|script|meta|a)[\s>/]"
 
 
@@ -33,7 +34,7 @@ class Kind:
         return import_module(f".{self.module}", __package__).read(_without_utf16(content))
 
 
-TEXT = Kind("TXT", "text", rb"[^\x00-\x08\x0e-\x19\x1c-\x1f]{1,4096}+(?:\Z|(?<=.{4096}))")
+TEXT = Kind("TXT", "text", TEXT_START)
 KINDS = (
     Kind("JPEG", "pictures", rb"\xff\xd8\xff"),
     Kind("PNG", "pictures", rb"\x89PNG\r\n"),
@@ -61,7 +62,7 @@ KINDS = (
         % (KNOWN_MAIL_HEADER, MAIL_HEADER, KNOWN_MAIL_HEADER),
     ),
     Kind("PDF", "pdf", rb".{0,1024}?%PDF-\d"),  # viewers allow that much before the header
-    Kind("HTML", "html.page", rb"(?i)[^\x00]{0,4096}?" + HTML_TAG),
+    Kind("HTML", "html.page", rb"(?i)(?=%b).{0,4096}?%b" % (TEXT_START, HTML_TAG)),
     TEXT,
 )
 

@@ -36,7 +36,15 @@ def problems(content):
 
 
 @pytest.mark.parametrize(
-    "content", [b"Just some words.\n", bytes(500), b"MZ\x90\0", b'{"a": 1}', gzip.compress(bytes(9), mtime=0)]
+    "content",
+    [
+        b"Just some words.\n",
+        bytes(500),
+        b"\x07\x93<p>\x01\x02",
+        b"MZ\x90\0",
+        b'{"a": 1}',
+        gzip.compress(bytes(9), mtime=0),
+    ],
 )
 def test_other_kinds_of_file_are_refused(content):
     assert refusal(content).code == "unsupported-file"
