@@ -29,6 +29,9 @@ LENGTH = re.compile(r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)([a-z%]*)")
 def read(content: bytes) -> Content:
     left_out: list[Enclosure | Unread] = []
     root = _self_contained(content, left_out, depth=0)
+    for name in ("width", "height"):  # a sheet of icons is given no size, which resvg refuses
+        if root.get(name) in ("0", "0px"):
+            del root.attrib[name]
     markup, size = ElementTree.tostring(root, "unicode"), _size(root)
     side = min(max(round(SCALE * max(size or SIDES)), SIDES[0]), SIDES[1])
     picture = _render(markup, side)
@@ -45,9 +48,12 @@ def read(content: bytes) -> Content:
 
 
 def _render(markup: str, side: int) -> Picture:
-    png = resvg_py.svg_to_bytes(
-        markup, width=side, height=side, dpi=96, skip_system_fonts=True, resources_dir=os.devnull
-    )
+    try:
+        png = resvg_py.svg_to_bytes(
+            markup, width=side, height=side, dpi=96, skip_system_fonts=True, resources_dir=os.devnull
+        )
+    except ValueError:
+        raise Unread("damaged-file") from None
     return as_picture(Image.open(io.BytesIO(png), formats=["PNG"]))
 
 

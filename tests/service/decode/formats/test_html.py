@@ -182,3 +182,8 @@ def test_markup_too_deep_to_lay_out_is_a_problem():
 
 def test_a_page_saved_as_utf_16():
     assert texts_in(DRAWN["bgcolor"].encode("utf-16")) == [URL]
+
+
+@pytest.mark.parametrize("size", ["", 'width="0" height="0"', 'width="100%"', 'viewBox="0 0 24 24" width="1em"'])
+def test_inline_icons_are_no_code(size):
+    assert texts_in(f'<p><svg {size}><symbol id="a"><path d="M0 0h9v9z"/></symbol></svg></p>'.encode()) == []
