@@ -8,7 +8,7 @@ from .symbol import Symbol
 # Text has no control characters but white space, escape, and the separators that GS1 and ISO 15434 use.
 BINARY = re.compile(r"[\x00-\x03\x05-\x08\x0e-\x1a\x7f-\x9f]")
 
-# A code's text is too short for a general detector: charset-normalizer takes ﾃﾞｻﾞｲﾝ for Chinese and São for Japanese.
+# A code's text is too short for general detectors: charset-normalizer and chardet both take ﾃﾞｻﾞｲﾝ for Chinese.
 # So each encoding's characters have a rough cost in bits, by how common they are, and the cheapest reading wins.
 ASCII = (rb"[\x00-\x7f]", 5)
 COSTS: dict[str, tuple[tuple[bytes, float], ...]] = {

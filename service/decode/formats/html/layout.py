@@ -28,6 +28,7 @@ COLLAPSIBLE = re.compile(r"[ \t\r\n]+")
 INDENTED_BREAK = re.compile(r"\n[ \t]*")
 REPEATED_TRACKS = re.compile(r"repeat\(\s*(\d{1,3})\s*,\s*([^)]*)")
 NOMINAL_WIDTH = 600  # what a percentage is taken of, for an element with nothing in it
+THINNEST_DRAWING_BORDER = 1.5
 
 LINE_BREAK = None
 
@@ -65,6 +66,9 @@ class Layout:
         else:
             box.width, box.height = max(width, box.width), max(height, box.height)
         box.fill = self.background(node) or _background(style)
+        if box.is_blank and not (width or height) and (border := _thick_border(style)):
+            box.width = box.height = 2 * border
+            box.fill = shade(f"{style.get('border-color', '')} {style.get('border', '')} black")
         return box
 
     def _children(self, node: LexborNode) -> Iterator[tuple[LexborNode, Style]]:
@@ -190,6 +194,12 @@ def _floats(node: LexborNode, style: Style) -> bool:
 
 def _is_invisible(style: Style) -> bool:
     return style.get("visibility") == "hidden" or style.get("opacity") in ("0", "0.0")
+
+
+def _thick_border(style: Style) -> float:
+    """An empty element with no size is all border. A hairline is only a table's ruling."""
+    width = max(map(length, f"{style.get('border-width', '')} {style.get('border', '')}".split()), default=0)
+    return width if width >= THINNEST_DRAWING_BORDER else 0
 
 
 def _background(style: Style) -> int | None:

@@ -43,6 +43,8 @@ def read_markup(markup: str, painter: Painter, step: Step | None = None, find: F
             yield Unread("drawing-not-read", step)
         else:
             yield from painter.paint(layout, step)
+            if sources.styles.has_unread_drawing:
+                yield Unread("drawing-not-read", step)
     yield from map(painter.by_itself, sources.carried.values())
     if sources.outside_area > HARMLESS_AREA:
         yield Unread("outside-pictures", step)

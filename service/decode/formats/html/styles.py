@@ -17,6 +17,8 @@ ALIASES = {"background-color": "background", "min-width": "width", "min-height":
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "ch": 8, "in": 96, "cm": 37.8, "mm": 3.78}
 LENGTH = re.compile(r"(-?\d{1,6}(?:\.\d*)?|-?\.\d+)([a-z%]*)")
 LONGEST_VALUE = 2000
+# A long enough list of shadows, gradients or points can draw a whole code. The layout follows none of them.
+CAN_DRAW = ("box-shadow", "text-shadow", "background", "background-image", "clip-path", "mask")
 BARE_HEX = re.compile(r"[0-9a-f]{3}|[0-9a-f]{6}")
 VARIABLE = re.compile(r"var\(\s*(--[\w-]+)[^()]*\)")
 
@@ -25,6 +27,7 @@ class Styles:
     """Later rules win; of two selectors, the one with more ids and classes."""
 
     def __init__(self, page: LexborHTMLParser) -> None:
+        self.has_unread_drawing = False  # among the elements asked about so far
         self._inline_style = cache(_declarations)  # a drawn code repeats two styles a thousand times
         self._by_node: defaultdict[int, Style] = defaultdict(dict)
         rules = [rule for sheet in page.css("style") for rule in _rules(tinycss2.parse_stylesheet(sheet.text()))]
@@ -42,6 +45,7 @@ class Styles:
         style = {ours: value.lower() for name, ours in PRESENTATIONAL.items() if (value := attributes.get(name))}
         style |= self._by_node.get(node.mem_id, {})
         style |= self._inline_style(attributes.get("style") or "")
+        self.has_unread_drawing |= any(len(style.get(name, "")) == LONGEST_VALUE for name in CAN_DRAW)
         if self._variables:
             return {name: VARIABLE.sub(lambda use: self._variables.get(use[1], ""), v) for name, v in style.items()}
         return style

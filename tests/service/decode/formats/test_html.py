@@ -40,6 +40,8 @@ DRAWN = {
     "rgb in a shorthand": cells(
         '<td style="background: rgb(10, 20, 30) none; padding:3px">', '<td style="padding:3px">'
     ),
+    "borders alone": both('<td style="border:2px solid {}"></td>'),
+    "ruled cells": sheet("td{border:1px solid #888}") + cells('<td bgcolor="black">', "<td>"),
     "nbsp": both('<td style="background:{};font-size:0">&nbsp;</td>'),
     "nbsp and sizes": both('<td width=3 height=3 bgcolor="{}">&nbsp;</td>'),
     "classes": sheet("td{width:3pt;height:3pt} .q td.b{background:black} .w{background:#fff}")
@@ -108,6 +110,15 @@ DRAWN = {
 def test_a_code_drawn_in_html(name):
     assert texts_in(DRAWN[name].encode()) == [URL]
     assert texts_in(bytes(mail(html=DRAWN[name]))) == [URL]
+
+
+@pytest.mark.parametrize(
+    ("name", "layer"), [("box-shadow", "{}px {}px #000"), ("background", "linear-gradient(#000,#000) {}px {}px")]
+)
+def test_a_code_of_shadows_or_gradients_is_never_taken_for_no_code(name, layer):
+    layers = [layer.format(4 * x, 4 * y) for y, x in zip(*GRID.nonzero(), strict=True)]
+    assert Reading(f'<html><div style="{name}:{",".join(layers)}">'.encode()).problems == ["drawing-not-read"]
+    assert Reading(f'<html><div style="{name}:{",".join(layers[:3])}">'.encode()).problems == []
 
 
 def test_two_drawn_codes_far_apart():
