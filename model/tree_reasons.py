@@ -119,7 +119,14 @@ class TreeReasons:
 
 
 def _shown(name: str, number: float) -> str:
-    return f"{0.5 + math.tanh(number / 2) / 2:.1%}" if name in SCORES else f"{number:.0f}"
+    """
+    >>> _shown("text_score", 1.0), _shown("text_score", 8.1), _shown("text_score", -5), _shown("dots", 3)
+    ('73%', '99.97%', '0.7%', '3')
+    """
+    if name not in SCORES:
+        return f"{number:.0f}"
+    decimals = min(max(0, math.ceil(abs(number) / math.log(10)) - 2), 4)  # enough to tell it from 0% and 100%
+    return f"{0.5 + math.tanh(number / 2) / 2:.{decimals}%}"
 
 
 def _warning(code: str, address: Address) -> Reason:

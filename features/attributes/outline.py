@@ -39,11 +39,6 @@ class Outliner:
             name = ""
         roles = self._hosts.look_up(address)[0]
         tenant, business = roles & TENANT, roles & BUSINESS
-        if tenant and business:
-            # Honest shops and menus live here, so the name is judged as if it were under the plainest suffix.
-            if not address.hosted:
-                subdomain, _, name = subdomain.rpartition(".")
-            suffix = "com"
         path = address.path[1:]
         if address.query:
             path = f"{path}?{address.query}"
@@ -63,8 +58,8 @@ class Outliner:
             not suffix,
             address.port != "",
             tenant != 0 and not business,
-            roles & PLATFORM != 0 and not tenant,
-            business != 0 and not (tenant and name),
+            roles & PLATFORM != 0 and not (tenant or business),
+            business != 0,
             brand,
             not brand and not self._lookalikes.isdisjoint(site.translate(_LOOK_ALIKE).split(b"-")),
         )

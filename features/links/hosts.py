@@ -12,7 +12,7 @@ HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
 
 # Bits, since a host can have several roles. Plain integers are many times quicker than an enum.Flag.
 SHORTENER, DYNAMIC_CODE, REDIRECTOR, WRAPPER, SIGN_IN = 1, 2, 4, 8, 16
-BUSINESS, OPEN, NAMED_PAGES, TENANT, OWN_LINKS = 32, 64, 128, 256, 512
+BUSINESS, OPEN, NAMED_PAGES, TENANT, OWN_LINKS, SITE_BUILDER = 32, 64, 128, 256, 512, 1024
 HIDES_DESTINATION = SHORTENER | DYNAMIC_CODE | REDIRECTOR
 PLATFORM = BUSINESS | OPEN | NAMED_PAGES
 _SECTIONS = {
@@ -22,6 +22,7 @@ _SECTIONS = {
     "redirectors": REDIRECTOR,
     "business-platforms": BUSINESS,
     "open-platforms": OPEN,
+    "site-builders": OPEN | SITE_BUILDER,
     "named-pages": NAMED_PAGES,
 }
 _TABLES = {"wrappers": WRAPPER, "sign-in-codes": SIGN_IN}
@@ -123,16 +124,6 @@ class Hosts:
     def is_shortener(self, address: Address) -> bool:
         """A shortener, a dynamic-QR service or a click counter: the link does not show where it ends."""
         return bool(self.look_up(address)[0] & HIDES_DESTINATION)
-
-    def is_wrapper(self, address: Address) -> bool:
-        return bool(self.look_up(address)[0] & WRAPPER)
-
-    def is_business_platform(self, address: Address) -> bool:
-        return bool(self.look_up(address)[0] & BUSINESS)
-
-    def is_open_platform(self, address: Address) -> bool:
-        """Anyone can publish here, be it a business platform or not."""
-        return bool(self.look_up(address)[0] & PLATFORM)
 
 
 @cache

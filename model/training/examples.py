@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...features.address import Address
-from ...features.links.hosts import BUSINESS, HIDES_DESTINATION, TENANT, WRAPPER, Hosts
+from ...features.links.hosts import BUSINESS, HIDES_DESTINATION, SITE_BUILDER, TENANT, WRAPPER, Hosts
 from ...features.results import QrvetError
 from ...features.suffixes import Suffixes
 from ..card import Source
@@ -30,7 +30,7 @@ class Examples:
     first_seen: np.ndarray
     source: np.ndarray
     domain: np.ndarray  # a number for each registrable domain
-    hosted: np.ndarray  # a stranger chose the host's first labels, on a platform that is not one for businesses
+    roles: np.ndarray  # of the host, as `Hosts.look_up` gives them
 
     def sources(self) -> tuple[Source, ...]:
         rows = Counter(zip(self.source.tolist(), self.malicious.tolist(), strict=True))
@@ -41,8 +41,7 @@ def choose_examples(labelled: LabelledUrls, suffixes: Suffixes, hosts: Hosts, *,
     """Leave out links whose text says nothing of their author and, with `thin`, all but a few of each site's."""
     addresses = labelled.addresses(suffixes)
     roles = np.array([hosts.look_up(address)[0] for address in addresses])
-    on_business_host = (roles & BUSINESS > 0) & (roles & TENANT == 0)
-    judged = (roles & (HIDES_DESTINATION | WRAPPER) == 0) & ~(on_business_host & labelled.malicious)
+    judged = (roles & (HIDES_DESTINATION | WRAPPER) == 0) & ~((roles & BUSINESS > 0) & labelled.malicious)
     rows = np.random.default_rng(0).permutation(np.flatnonzero(judged))
     domain = _number(address.domain for address in addresses)
     if thin:
@@ -57,8 +56,7 @@ def choose_examples(labelled: LabelledUrls, suffixes: Suffixes, hosts: Hosts, *,
             "shorteners, redirect wrappers, or pages on form, shop and payment platforms.",
         )
     chosen = [addresses[row] for row in rows.tolist()]
-    hosted = roles[rows] & (TENANT | BUSINESS) == TENANT
-    return Examples(chosen, malicious, labelled.first_seen[rows], labelled.source[rows], domain[rows], hosted)
+    return Examples(chosen, malicious, labelled.first_seen[rows], labelled.source[rows], domain[rows], roles[rows])
 
 
 def weigh(examples: Examples, source_weights: Mapping[str, float]) -> np.ndarray:
@@ -79,7 +77,7 @@ def weigh(examples: Examples, source_weights: Mapping[str, float]) -> np.ndarray
     for among in has_path, ~has_path, np.ones(len(weights), bool):
         if (bad := weights[among & malicious].sum()) and (good := weights[among & ~malicious].sum()):
             weights[among & malicious] *= MALICIOUS_TO_BENIGN * good / bad
-    weights[malicious & examples.hosted] *= HOSTED_SCAM
+    weights[malicious & (examples.roles & (TENANT | SITE_BUILDER) == TENANT)] *= HOSTED_SCAM
     return weights / weights.mean()
 
 

@@ -35,14 +35,11 @@ def test_scheme_www_and_a_bare_slash_leave_no_trace(host):
     assert outline(f"http://{host}") == outline(f"https://www.{host}/")
 
 
-def test_a_shop_on_a_business_platform_is_read_as_its_own_name():
-    assert outline("https://corner-cafe.shops.example/menu") == outline("https://corner-cafe.com/menu")
-
-
 @pytest.mark.parametrize(
     ("url", "flag"),
     [
         ("https://forms.example/f/1", "business_page"),
+        ("https://cafe.shops.example/", "business_page"),
         ("https://pad.example/p/1", "platform_page"),
         ("https://me.sites.example/", "hosted_site"),
         ("https://me.pages.dev/", "hosted_site"),
