@@ -29,8 +29,8 @@ def own_link(hop: Hop, assessment: Assessment | None, hit: ListHit | None, brand
         verdict, reasons = assessment.verdict, assessment.reasons
     if hop.warnings:
         verdict, reasons = "malicious" if verdict == "malicious" else "suspicious", (*hop.warnings, *reasons)
-    elif reasons and assessment and not hop.roles & PLATFORM and (why := exemption(address, brands)):
-        verdict, reasons = "no-known-risk", (why,)
+    elif reasons and assessment and not hop.roles & PLATFORM and (instead := exemption(address, brands)):
+        verdict, reasons = instead
     if hit and hit.blocked:
         verdict, reasons = "malicious", (hit.reason, *reasons)
     elif hit and hop.hidden:  # to allow a link is not to allow its unseen target

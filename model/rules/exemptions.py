@@ -6,7 +6,7 @@ from ...features.address import Address
 from ...features.catalogue import reason
 from ...features.links.brands import Brands
 from ...features.links.hosts import is_home_suffix
-from ...features.results import Reason
+from ...features.results import Reason, Verdict
 from .evidence import MUCH_DISCUSSED
 from .homographs import latin_reading, shown_name
 from .lures import CHEAP_SUFFIXES, vocabulary
@@ -16,16 +16,21 @@ _SIGN_IN_HOSTS = frozenset(
 )
 _MAIN_HOSTS = frozenset({"", "m", "my", "app"})
 _LOCAL = re.compile(r"(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.")  # RFC 1918, and loopback
+_LOCAL_SUFFIXES = frozenset({"local", "localhost", "home.arpa", "internal"})  # reserved, so never anyone's site
 
 
-def exemption(address: Address, brands: Brands) -> Reason | None:
-    """Ask only about a link that is on no platform and meets no rule."""
-    if address.is_ip:
+def exemption(address: Address, brands: Brands) -> tuple[Verdict, tuple[Reason]] | None:
+    """Give what stands in place of the tree's warning. Ask only of a link that is on no platform and meets no rule."""
+    if _LOCAL.match(address.host) if address.is_ip else address.suffix in _LOCAL_SUFFIXES:
         # A router's sticker leads to its front page. A longer link could be giving it orders.
-        is_front_page = address.path == "/" and not address.query
-        return reason("local-address", host=address.host) if is_front_page and _LOCAL.match(address.host) else None
-    if address.name.startswith("xn--"):
-        return _international_name(address)
+        if address.path == "/" and not address.query:
+            return "no-known-risk", (reason("local-address", host=address.host),)
+        return "suspicious", (reason("local-page", host=address.host),)
+    why = _international_name(address) if address.name.startswith("xn--") else _own_site(address, brands)
+    return why and ("no-known-risk", (why,))
+
+
+def _own_site(address: Address, brands: Brands) -> Reason | None:
     brand = brands.domains.get(address.domain)
     if brand is None:
         return None

@@ -16,6 +16,7 @@ from support.judging import checker
         "https://connect.secure.wellsfargo.com/auth/login/present",
         "https://www.smbc-card.com/mem/index.jsp",
         "http://192.168.0.1/",
+        "http://printer.local:8123",
         "https://한국김치.kr/",
         "https://www.cigüeñaazul.es/carta",
         "https://тёплыйхлеб.рф/",
@@ -30,7 +31,6 @@ def test_links_that_mislead_the_tree_are_quiet(url):
     [
         "https://login.live.com.example/",
         "https://www.google.com/a",
-        "http://192.168.0.1/dns?to=1",
         "http://172.32.0.1/",
         "https://sécurité-compte.fr/",
         "https://茶馆.top/",
@@ -38,6 +38,11 @@ def test_links_that_mislead_the_tree_are_quiet(url):
 )
 def test_others_are_left_to_the_tree(url):
     assert exemption(parse_address(url, checker().model.suffixes), shipped_brands()) is None
+
+
+def test_a_page_of_a_local_device_is_at_worst_suspicious():
+    result = checker().check("http://192.168.0.1:8080/dns?to=1")
+    assert (result.verdict, [reason.code for reason in result.reasons]) == ("suspicious", ["local-page"])
 
 
 def test_return_address_is_scored_by_its_site_and_still_meets_the_rules():
