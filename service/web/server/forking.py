@@ -13,6 +13,7 @@ from gunicorn.arbiter import Arbiter
 
 from ..logs import JsonHandler, flush_logs
 from ..runtime import Runtime
+from .balance import Loads
 from .worker import STOP_SIGNALS, Worker
 
 THREADS = 64  # made only as they are needed
@@ -25,6 +26,7 @@ class Application(BaseApplication):
         self._app = app
         self.runtime: Runtime = app.extensions["qrvet"]
         settings = self.runtime.settings
+        self._loads = Loads(settings.workers)
         self._options = {
             "bind": f"fd://{listener.detach()}",
             "workers": settings.workers,
@@ -39,7 +41,8 @@ class Application(BaseApplication):
             "loglevel": "warning",
             "certfile": str(settings.cert) if settings.cert else None,
             "ssl_context": lambda config, default: tls,
-            "pre_fork": lambda arbiter, worker: self._prepare_fork(),
+            "pre_fork": self._prepare_fork,
+            "child_exit": lambda arbiter, worker: self._loads.vacate(worker.seat),
             "post_worker_init": lambda worker: self.runtime.start(),
         }
         super().__init__()
@@ -54,7 +57,9 @@ class Application(BaseApplication):
     def run(self) -> None:
         Master(self).run()
 
-    def _prepare_fork(self) -> None:
+    def _prepare_fork(self, arbiter: Any, worker: Worker) -> None:
+        worker.loads = self._loads
+        worker.seat = self._loads.free_seat(other.seat for other in arbiter.WORKERS.values())
         flush_logs()  # or each worker would repeat them
         gc.freeze()  # or each worker's collector would copy the shared pages by touching them
 

@@ -20,6 +20,7 @@ from gunicorn.workers.gthread import TConn, ThreadWorker
 from ....features.results import QrvetError
 from ..answers import failure
 from ..logs import log, log_fault
+from .balance import VACANT, Loads
 
 PATIENCE_SECONDS = 10  # for a request's head, and for its body to begin
 CROWDED_PATIENCE_SECONDS = 0.5  # when stalled clients hold a quarter of the threads
@@ -28,6 +29,7 @@ MAX_BODY_SECONDS = 300
 SEND_SECONDS = 20
 LINGER_SECONDS = 5
 SWEEP_SECONDS = 0.1
+GIVE_WAY_SECONDS = 0.003  # for a worker with fewer connections to take a new one
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 
 
@@ -64,10 +66,14 @@ class Exchange:
 
 
 class Worker(ThreadWorker):
+    loads: Loads
+    seat: int
+
     def init_process(self) -> None:
         self._exchanges: dict[int, Exchange] = {}
         self._lingering: dict[TConn, float] = {}
         self._swept = 0.0
+        self._gives_way_until = 0.0
         super().init_process()
 
     def init_signals(self) -> None:
@@ -77,6 +83,15 @@ class Worker(ThreadWorker):
     def load_wsgi(self) -> None:
         super().load_wsgi()
         self._app, self.wsgi = self.wsgi, self._call_app
+
+    def accept(self, listener: Any) -> None:
+        now = time.monotonic()
+        has_given_way = now < self._gives_way_until + GIVE_WAY_SECONDS
+        if self.nr_conns > self.loads.fewest() and not has_given_way:
+            self._gives_way_until = now + GIVE_WAY_SECONDS
+            return
+        self._gives_way_until = 0.0
+        super().accept(listener)
 
     def handle(self, conn: TConn) -> Any:
         self._exchanges[get_ident()] = Exchange(conn)
@@ -135,6 +150,10 @@ class Worker(ThreadWorker):
             self._close(conn)
 
     def wait_for_and_dispatch_events(self, timeout: float | None) -> None:
+        self.loads.note(self.seat, self.nr_conns if self.alive else VACANT)
+        if (way := self._gives_way_until - time.monotonic()) > 0:
+            self.set_accept_enabled(False)  # gunicorn's loop turns it on again each round
+            timeout = way
         super().wait_for_and_dispatch_events(SWEEP_SECONDS if timeout is None else min(timeout, SWEEP_SECONDS))
         now = time.monotonic()
         if now - self._swept >= SWEEP_SECONDS:
