@@ -1,5 +1,4 @@
 # Two replicas behind nginx, on PostgreSQL and Redis. See docs/deploying.md.
-name: qrvet
 
 x-replica: &replica
   build: ..

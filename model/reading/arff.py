@@ -37,7 +37,8 @@ class Declaration:
 
     def milliseconds(self, text: str) -> float:
         """Weka splits on a date as on this number."""
-        moment = datetime.strptime(text, self.date_format)  # noqa: DTZ007
+        year, its_format = ("", "") if "%y" in self.date_format.lower() else ("1970 ", "%Y ")  # as Java assumes
+        moment = datetime.strptime(year + text, its_format + self.date_format)  # noqa: DTZ007
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000
 
 

@@ -17,7 +17,7 @@ def examples_of(*rows):
 
 
 SCAMS = [
-    (f"{part}.bad{n}.top/{'p' * (n % 4 > 0)}", True, np.datetime64("2026-01-01") + n, "feed")
+    (f"{part}.bad{n}.top/{'p' * (n % 4 > 0)}", True, np.datetime64("2026-01-01") + np.timedelta64(n, "D"), "feed")
     for n in range(200)
     for part in "ab"
 ]
