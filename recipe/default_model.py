@@ -16,7 +16,7 @@ from qrvet.model.training.references import current_references
 from qrvet.model.training.trainer import TrainingPlan, train
 
 PLAN = TrainingPlan(
-    false_alarms=0.005,  # half of the 1% allowed, since sources unlike any of these get more
+    false_alarms=0.006,  # well short of the 1% allowed, since sources unlike any of these get more
     source_weights={
         # Worldwide feeds count for more than those of one country or one trade.
         "phishtank": 5,

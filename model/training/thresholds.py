@@ -9,7 +9,7 @@ from ..evaluation.measures import threshold_at
 
 Say = Callable[[str], None]
 DEFAULT_FALSE_ALARMS, MOST_FALSE_ALARMS = 0.01, 0.1
-RARER_FOR_MALICIOUS = 25  # `malicious` may be wrong this many times less often than a warning
+RARER_FOR_MALICIOUS = 50  # `malicious` may be wrong this many times less often than a warning
 LEAST_FOR_MALICIOUS = 0.95
 
 

@@ -22,6 +22,9 @@ from .variations import vary
 
 TARGET = Attribute("label", ("benign", "malicious"))
 LEAVES_WORTH_OF_ROWS = 2000  # the least leaf holds this fraction of the rows, since small ones rank badly
+# C4.5 lets a numeric test cut off a weight of 25 whatever the least leaf is, which one heavy row can reach. So the rows
+# of long lists are all made lighter.
+HEAVIEST_LEAST_LEAF = 100
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,10 @@ def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, sa
     say("Growing the tree.")
     taught = folds.fold != HELD_OUT
     taught_rows, labels, weights = rows[taught], examples.malicious[taught], weights[taught] / weights[taught].mean()
-    table = Table(attribute_set.attributes, taught_rows.T, TARGET, labels.astype(np.intp), weights)
-    tree = grow_c45(table, C45Options(min_leaf=max(2, len(table) // LEAVES_WORTH_OF_ROWS)))
+    least_leaf = max(2, len(labels) // LEAVES_WORTH_OF_ROWS)
+    scale = min(1, HEAVIEST_LEAST_LEAF / least_leaf)
+    table = Table(attribute_set.attributes, taught_rows.T, TARGET, labels.astype(np.intp), weights * scale)
+    tree = grow_c45(table, C45Options(min_leaf=least_leaf * scale))
     leaves = fit_leaves(tree, taught_rows, labels, weights, sloped=plan.features == "full")
 
     measured, malicious = rows[folds.measured], examples.malicious[folds.measured]
