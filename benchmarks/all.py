@@ -1,0 +1,31 @@
+"""Prints the figures of docs/performance.md, each beside its peer from the same run: `uv run benchmarks/all.py`.
+
+It takes about 20 minutes, and wants a quiet Linux machine with ../shared, wrk, libzbar, Chromium and Weka.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+RUNS = [
+    ["url_judges.py"],
+    ["command_line.py", "--lines", "10000000"],
+    ["serving.py"],
+    ["decoding.py"],
+    ["page.py"],
+    ["lists.py"],
+    ["trees.py"],
+    ["trees.py", "--rows", "2000000", "--alone", "--kinds", "numeric", "mixed"],
+]
+
+
+def main() -> None:
+    for script, *options in RUNS:
+        print("\n##", script, *options, flush=True)
+        command = [sys.executable, Path(__file__).with_name(script), *options]
+        subprocess.run(command, check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+
+
+if __name__ == "__main__":
+    main()

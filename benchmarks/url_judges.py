@@ -1,0 +1,83 @@
+"""Measures the judge beside the published offline ones: what each catches in the test file, and URLs a CPU-second.
+
+    python benchmarks/url_judges.py
+
+The peers are installed into a scratch environment with uv, and run with no network. It runs on Linux, with ../shared.
+"""
+
+import csv
+import gzip
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from command_line import TEST_URLS, distinct, library_rate, stream
+
+from qrvet.features.results import WARNINGS
+from qrvet.model import Checker
+from qrvet.model.evaluation.measures import caught_at
+
+RUNNER = TEST_URLS.parents[1] / "tools" / "url_peers.py"
+PEERS = {"fraudurl": ("1.0.1", 0.8727), "scamvet-riskengine": ("0.1.0", 0.5827), "barb-phish": ("1.8.0", 4)}
+ROUNDS = 3
+
+
+def run_peer(python: Path, name: str, urls: Path) -> tuple[np.ndarray, float]:
+    """Give its scores, and its URLs a CPU-second."""
+    done = subprocess.run(["unshare", "-rn", python, RUNNER, name, urls], capture_output=True, text=True, check=True)
+    [rate] = re.findall(r"(\d+) URLs per CPU-second", done.stderr)
+    return np.nan_to_num(np.array(done.stdout.split(), float)), float(rate)
+
+
+def single_rate(urls: list[str]) -> float:
+    checker, start = Checker(), time.process_time()
+    for url in urls:
+        checker.check(url)
+    return len(urls) / (time.process_time() - start)
+
+
+def detection(scores: np.ndarray, warned: np.ndarray, malicious: np.ndarray) -> str:
+    caught = (f"{caught_at(scores, malicious, rate):.1%}" for rate in (0.01, 0.001))
+    return (
+        f"new sites: {' and '.join(caught)} caught at 1% and 0.1% false alarms; "
+        f"by default it warns on {warned[malicious].mean():.1%} and {warned[~malicious].mean():.2%}"
+    )
+
+
+def main() -> None:
+    with gzip.open(TEST_URLS, "rt", encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    urls, new = [row["url"] for row in rows], np.array([row["site"] == "new" for row in rows])
+    malicious = np.array([row["label"] == "malicious" for row in rows])[new]
+    checker = Checker()
+    results = [checker.check(url) for url in urls]
+    scores, warned = np.array([each.score or 0 for each in results]), np.array([r.verdict in WARNINGS for r in results])
+    print(f"qrvet, {detection(scores[new], warned[new], malicious)}")
+
+    with tempfile.TemporaryDirectory() as folder:
+        python, listed = Path(folder, "bin", "python"), Path(folder, "urls.txt")
+        subprocess.run(["uv", "venv", "--quiet", folder], check=True)
+        wanted = [f"{name}=={version}" for name, (version, _) in PEERS.items()]
+        subprocess.run(["uv", "pip", "install", "--quiet", "--python", python, *wanted], check=True)
+        listed.write_text("\n".join(urls) + "\n", "utf-8")
+        rates = {}
+        for name, (_, threshold) in PEERS.items():
+            scores, rates[name] = run_peer(python, name, listed)
+            print(f"{name}, {detection(scores[new], scores[new] >= threshold, malicious)}; {rates[name]:,.0f} a second")
+        fastest, many = max(rates, key=lambda name: rates[name]), list(islice(distinct(urls), 300_000))
+        laps = [
+            (run_peer(python, fastest, listed)[1], library_rate(urls), len(many) / stream(many)[0], single_rate(urls))
+            for _ in range(ROUNDS)
+        ]
+    peer, *ours = map(statistics.median, zip(*laps, strict=True))
+    for work, rate, target in zip(("check_many", "qrvet check --json --file", "check"), ours, (5, 4, 2), strict=True):
+        print(f"{work}: {rate:,.0f} URLs a CPU-second; {fastest} {peer:,.0f}; {rate / peer:.1f}x (target {target}x)")
+
+
+if __name__ == "__main__":
+    main()
