@@ -1,6 +1,6 @@
 """Prints the figures of docs/performance.md, each beside its peer from the same run: `uv run benchmarks/all.py`.
 
-It takes about 20 minutes, and wants a quiet Linux machine with ../shared, wrk, libzbar, Chromium and Weka.
+It takes about 15 minutes, and wants a quiet Linux machine with ../shared, wrk, libzbar, Chromium and Weka.
 """
 
 import os

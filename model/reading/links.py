@@ -5,12 +5,12 @@ import re
 from ada_url import normalize_url
 
 from ...features.limits import MAX_PAYLOAD_BYTES
+from ...features.links.finding import refang
 
 WEB_SCHEMES = ("http://", "https://")
 # `shop.example:8080` has a port, not a scheme.
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*+:(?!\d*+(?:[/?#]|$))|[a-z][a-z0-9+-]*+:/", re.IGNORECASE)
 _DOTTED_HOST = re.compile(r"[^\s/?#.。]++[.。][^\s/?#]++(?:[/?#]|$)|\[[0-9a-fA-F:.]++\]")
-_FANGS = re.compile(r"^h(?:xx|XX)p|\[(?:\.|:|://|dot)\]|\(\.\)")
 
 
 def tidy_link(text: str) -> str:
@@ -22,11 +22,12 @@ def tidy_link(text: str) -> str:
     text = text.strip()
     if text.startswith("'"):
         text = text[1:].removesuffix("'") if text[1:2] not in "=+-@" else text[1:]
-    if "[" in text or "(." in text or text.startswith(("hxxp", "hXXp")):
+    if "[" in text or "(" in text or "{" in text or text[1:3].lower() == "xx":
         # A path may hold such brackets in earnest.
         host_end = text.find("/", text.find("//") + 2 if "//" in text[:12] else 0)
-        if _FANGS.search(text if host_end < 0 else text[: host_end + 1]):
-            return _FANGS.sub(lambda fang: "http" if fang[0][0] == "h" else fang[0][1:-1].replace("dot", "."), text)
+        start = text if host_end < 0 else text[: host_end + 1]
+        if refang(start) != start:
+            return refang(text)
     return text
 
 

@@ -10,10 +10,9 @@ from ...model.evaluation.report import MEASURE_TITLES, report_html
 from ...model.evaluation.templating import percent
 from ...model.evaluation.trial import Evaluation, run_trial, summarise, unlisted_checker
 from ...model.reading.labelled import ListRequest
-from .escaping import printable
+from .escaping import defang, printable
 from .figures import check_output, echo_table, write_output
 from .list_options import list_options, read_lists
-from .readable import defang
 
 WORSE_STATUS = 1
 

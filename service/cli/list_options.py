@@ -9,8 +9,7 @@ import click
 
 from ...model.reading.labelled import LabelledUrls, ListRequest, read_labelled
 from ...model.reading.list_layout import ColumnChoice
-from .escaping import printable
-from .readable import defang
+from .escaping import defang, printable
 
 _FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 _OPTIONS = [

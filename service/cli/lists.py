@@ -18,10 +18,9 @@ from ..store.downloading import download
 from ..store.importing import feed_entries
 from ..store.lists import change_list, drop_list, list_entries, list_summaries, replace_list
 from ..store.publishing import publish_lists
-from .escaping import printable
+from .escaping import defang, printable
 from .figures import echo_table
 from .main import ERROR_STATUS
-from .readable import defang
 from .store_options import echo_json, json_option, plain_name, with_store
 
 OWN_LIST = "local"

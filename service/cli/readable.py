@@ -1,6 +1,5 @@
 """Results and reports as a person reads them in a terminal."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 import click
 
 from ...features.results import VERDICTS, WARNINGS, Code, Failure, Link, Reason, Report, Result
-from .escaping import printable
+from .escaping import defang, printable
 
 COLOURS = {
     "malicious": "red",
@@ -20,20 +19,6 @@ COLOURS = {
 }
 SHOWN_CHARACTERS = 400
 LABEL_WIDTH = 10
-_DOT_IN_NAME = re.compile(r"(?<=\w)\.(?=\d*-*[^\W\d])")
-_DOTTED_NUMBERS = re.compile(r"(?<![\d.])\d+(?:\.\d+){2,}|(?<=//)[\d.]+")
-_WEB_SCHEME = re.compile(r"(?<=h)tt(?=ps?:)", re.IGNORECASE)
-_OTHER_SCHEME = re.compile(r"(?<!xxp)(?<!xxps):(?=//)|(?<=script):|(?<=\bdata):", re.IGNORECASE)
-
-
-def defang(text: str) -> str:
-    """Write links so that no terminal or mail program makes them clickable.
-
-    >>> defang("Pay 12.50 at https://paypal.com@198.51.100.7/ or smb://a.example")
-    'Pay 12.50 at hxxps://paypal[.]com@198[.]51[.]100[.]7/ or smb[:]//a[.]example'
-    """
-    text = _DOTTED_NUMBERS.sub(lambda found: found[0].replace(".", "[.]"), text)
-    return _OTHER_SCHEME.sub("[:]", _WEB_SCHEME.sub("xx", _DOT_IN_NAME.sub("[.]", text)))
 
 
 def summary(outcomes: Counter[str]) -> str:

@@ -12,8 +12,8 @@ from ...model.whole_file import require_room
 from ..store.database import Database
 from ..store.reports import Status, find_reports, review_reports
 from ..store.tallies import counts_by_day, most_warned
+from .escaping import defang
 from .figures import echo_table, write_output
-from .readable import defang
 from .store_options import echo_json, json_option, with_store
 
 ids_argument = click.argument("ids", nargs=-1, required=True, type=click.IntRange(1, 2**31 - 1))
