@@ -3,7 +3,6 @@
 It takes about 15 minutes, and wants a quiet Linux machine with ../shared, wrk, libzbar, Chromium and Weka.
 """
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +23,7 @@ def main() -> None:
     for script, *options in RUNS:
         print("\n##", script, *options, flush=True)
         command = [sys.executable, Path(__file__).with_name(script), *options]
-        subprocess.run(command, check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+        subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":

@@ -39,9 +39,7 @@ def distinct(urls: list[str]) -> Iterator[str]:
 def run(*command: str | Path) -> tuple[float, float]:
     """Give wall and CPU seconds."""
     start, before = time.perf_counter(), os.times()
-    status = subprocess.run(
-        command, stdout=subprocess.DEVNULL, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    ).returncode
+    status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
     after = os.times()
     assert status in (0, 1), command
     return time.perf_counter() - start, sum(after[2:4]) - sum(before[2:4])

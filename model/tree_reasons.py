@@ -38,7 +38,8 @@ _WARNINGS: dict[str, tuple[str, float]] = {
     "suffix": ("risky-suffix", 0),
     "length": ("long-address", 100),
     "dots": ("many-dots", 4),
-} | {f"octet{place}": ("ip-host", 0) for place in range(1, 5)}
+    **{f"octet{place}": ("ip-host", 0) for place in range(1, 5)},
+}
 # The text's score is made of these, so where it raised the alarm they say which part of the text did.
 _BEHIND_TEXT_SCORE = ("ip_host", "name_score", "hosted_site", "suffix_score", "path_score")
 _UNTRUE_OF_AN_IP = frozenset({"scam-like-name", "risky-suffix", "many-digits", "many-dots"})

@@ -71,6 +71,6 @@ class UrlModel:
             node, row = nodes.item(index), rows[index].tolist()
             verdict = "no-known-risk" if score <= suspicious else "suspicious" if score <= malicious else "malicious"
             reasons = words.warnings(node, row, addresses[index]) if score > suspicious else ()
-            shown = (words.features(row), words.steps(node, row)) if explain else ()
-            assessments.append(Assessment(score, verdict, reasons, *shown))
+            features, path = (words.features(row), words.steps(node, row)) if explain else (None, None)
+            assessments.append(Assessment(score, verdict, reasons, features, path))
         return assessments

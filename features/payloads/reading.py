@@ -126,7 +126,8 @@ def _read_web(text: str, live: str, suffixes: Suffixes) -> Payload:
         whole = parse_address(live, suffixes)
     # What follows a link may have run into its host.
     has_real_host = whole is not None and (whole.is_ip or suffixes.knows(whole.suffix.rpartition(".")[2]))
-    found, app_links = (), ()
+    found: tuple[Address, ...] = ()
+    app_links: tuple[AppLink, ...] = ()
     if not has_real_host or len(live.split(maxsplit=1)) > 1:
         found, app_links = sort_links(find_links(live, suffixes), suffixes)
     if whole and found and whole.hostname == found[0].hostname:

@@ -38,11 +38,12 @@ class Network:
         buckets, bounds = hash_grams(links, self.bits)
         at_places = np.add.reduce(self.embeddings.take(buckets, 0), 0, np.int16)
         sums = np.add.reduceat(at_places, bounds[:-1], 0, np.int32) * piece_scales(bounds)[:, None]
-        units = sums.reshape(len(links), -1).dot(self.text_weights)
-        units += np.log1p(counts).dot(self.count_weights)
+        # A product a link: one for the whole batch would wake BLAS's threads, whose spinning doubles the CPU time.
+        units = np.vecmat(sums.reshape(len(links), -1), self.text_weights)
+        units += np.vecmat(np.log1p(counts), self.count_weights)
         units += self.biases
         scores = np.empty((len(links), len(SCORES)))
-        scores[:, 0] = np.maximum(units[:, PART_SCORES:], 0).dot(self.output_weights)
+        scores[:, 0] = np.vecdot(np.maximum(units[:, PART_SCORES:], 0), self.output_weights)
         scores[:, 1:] = units[:, :PART_SCORES]
         if len(self.corrections):
             at_places = np.add.reduce(self.corrections.take(buckets), 0, np.float64)

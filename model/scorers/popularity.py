@@ -15,10 +15,10 @@ class Popularity:
     def __init__(self, checksums: np.ndarray) -> None:
         """Take sorted 32-bit checksums."""
         self.checksums = checksums
-        self._sorted = memoryview(checksums.astype(np.uint32, casting="equiv", copy=False))
+        self._sorted = checksums.astype(np.uint32, casting="equiv", copy=False).data
         # Where each value of the top bits starts, so that a search touches one cache line, not twenty.
         tops = np.arange(1 << (32 - _SHIFT), dtype=np.uint32) << _SHIFT
-        self._starts = memoryview(np.append(np.searchsorted(checksums, tops), len(checksums)).astype(np.int32))
+        self._starts = np.append(np.searchsorted(checksums, tops), len(checksums)).astype(np.int32).data
 
     @classmethod
     def of(cls, hosts: Iterable[str]) -> Self:

@@ -25,6 +25,7 @@ from .thresholds import Say, measure, set_thresholds
 
 # In log odds: how far past the threshold a row should land, so that its unseen fellows pass it too.
 MALICIOUS_MARGIN, BENIGN_MARGIN = 4.0, 0.5
+MOST_ROWS = 200_000  # all their n-grams are held at once, in about 4 GB
 COST_OF_ANY, COST_OF_COMMON = 1.0, 5000.0
 
 
@@ -33,6 +34,11 @@ def train_on_base(labelled: LabelledUrls, base: UrlModel, false_alarms: float | 
     attributes = base.attribute_set
     if not isinstance(attributes, FullAttributes):
         raise QrvetError("bad-option", "A model of the paper's attributes cannot be a base: it has no text scorer.")
+    if len(labelled) > MOST_ROWS:
+        raise QrvetError(
+            "too-many-rows",
+            f"--base takes at most {MOST_ROWS:,} rows, not {len(labelled):,}. That is enough to train without it.",
+        )
     if false_alarms is not None:
         card = base.card
         base = replace(base, thresholds=set_thresholds(card.top_benign_scores, card.benign_scored, false_alarms, say))

@@ -52,6 +52,13 @@ def test_a_base_learns_a_campaign_and_keeps_what_it_knew(tmp_path):
     assert load_model(out).card.base == load_model().id
 
 
+def test_a_base_refuses_more_rows_than_it_can_hold(tmp_path):
+    many = write_list(tmp_path / "l.csv", [f"http://{n}.example/" for n in range(200_000)], honest_urls(1))
+    done = qrvet("train", many, "--base", "default", "--out", tmp_path / "m")
+    assert done.returncode == 2
+    assert "at most 200,000 rows, not 200,001" in done.stderr
+
+
 def test_fewer_false_alarms_raise_the_threshold(urls, tmp_path):
     done = qrvet("train", urls, "--base", "default", "--false-alarms", "0.1%", "--out", tmp_path / "m")
     assert done.returncode == 0, done.stderr
