@@ -16,6 +16,7 @@ from .trees.tree import Tree
 
 MALICIOUS = 1  # its index among the tree's classes
 MOST_REASONS = 3
+SUREST_SHOWN = 9.2  # the log odds of 99.99%
 GENERAL_REASON = "scam-like-address"
 
 # An attribute's warning, and the least value of which its sentence is true.
@@ -121,12 +122,13 @@ class TreeReasons:
 
 def _shown(name: str, number: float) -> str:
     """
-    >>> _shown("text_score", 1.0), _shown("text_score", 8.1), _shown("text_score", -5), _shown("dots", 3)
-    ('73%', '99.97%', '0.7%', '3')
+    >>> _shown("text_score", 1.0), _shown("text_score", 30), _shown("text_score", -5), _shown("dots", 3)
+    ('73%', '99.99%', '0.7%', '3')
     """
     if name not in SCORES:
         return f"{number:.0f}"
-    decimals = min(max(0, math.ceil(abs(number) / math.log(10)) - 2), 4)  # enough to tell it from 0% and 100%
+    number = min(max(number, -SUREST_SHOWN), SUREST_SHOWN)
+    decimals = max(0, math.ceil(abs(number) / math.log(10)) - 2)  # enough to tell it from 0% and 100%
     return f"{0.5 + math.tanh(number / 2) / 2:.{decimals}%}"
 
 

@@ -126,14 +126,14 @@ def _read_web(text: str, live: str, suffixes: Suffixes) -> Payload:
         whole = parse_address(live, suffixes)
     # What follows a link may have run into its host.
     has_real_host = whole is not None and (whole.is_ip or suffixes.knows(whole.suffix.rpartition(".")[2]))
-    found: tuple[Address, ...] = ()
-    app_links: tuple[AppLink, ...] = ()
+    found, app_links = (), ()
     if not has_real_host or len(live.split(maxsplit=1)) > 1:
         found, app_links = sort_links(find_links(live, suffixes), suffixes)
-    if whole and found and whole.hostname == found[0].hostname:
+    first = next(iter(found), None)
+    if whole and first and whole.hostname == first.hostname:
         # A space may be part of a path. A new line or a second link means prose, unless it ends in a file's name.
         is_prose = "\n" in live or len(found) > 1
-        if whole.url != found[0].url and (not is_prose or _FILE_NAME.search(whole.path)):
+        if whole.url != first.url and (not is_prose or _FILE_NAME.search(whole.path)):
             found = (whole, *found)
     elif whole and (has_real_host or not found):
         found = (whole, *found)

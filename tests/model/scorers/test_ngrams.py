@@ -18,3 +18,7 @@ def test_an_ngram_has_one_bucket_wherever_it_stands_and_whatever_follows():
     in_name, in_path = bounds[1] + 1, bounds[3] + 3
     assert np.array_equal(buckets[: len(ORDERS), in_name], buckets[: len(ORDERS), in_path])
     assert buckets[len(ORDERS) - 1, in_name + 1] != buckets[len(ORDERS) - 1, in_path + 1]
+
+
+def test_buckets_are_those_that_saved_models_were_trained_with():
+    assert hash_grams([("a", "shop", "com", "p?1")], 20)[0][:, 9].tolist() == [792496, 340356, 614, 914831, 800233, 995798]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from qrvet.features.limits import MAX_PAYLOAD_BYTES
 from qrvet.model import Checker
+from qrvet.service.cli.escaping import defang
 from qrvet.service.cli.lines import CHUNK_BYTES, line_batches
 from qrvet.service.cli.output import json_lines as encode_lines
-from qrvet.service.cli.escaping import defang
 from qrvet.service.cli.readable import Readable
 from support.cli import QRVET, json_lines, qrvet
 
