@@ -116,6 +116,7 @@ def holds_urls(path: Path) -> bool:
 def _read_cells(content: Content, label: bool | None, request: ListRequest, account: Account) -> Iterator[_Cells]:
     layouts = _labelled_layouts(content, request.columns) if label is None else feed_layouts(content, request.columns)
     for layout in layouts:
+        layout.refuse_rivals(needs_label=label is None)
         cells = _Cells(layout.sheet.name, label_column="" if layout.label is None else layout.header[layout.label])
         for columns in layout.columns([layout.url, layout.label, layout.date, layout.source], account):
             for held, more in zip(

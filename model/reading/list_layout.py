@@ -7,7 +7,7 @@ from ...features.results import QrvetError
 from .account import Account
 from .labels import WORDS, asked_by, is_label, spell
 from .links import looks_like_link
-from .sheets import FENCE, Row, Sheet, find_column, plain
+from .sheets import FENCE, Row, Sheet, find_column, plain, quoted
 
 # Each in order of preference.
 URL_NAMES = [
@@ -43,6 +43,19 @@ class ListLayout:
     label: int | None
     date: int | None
     source: int | None
+    # Where no name settles it, every column that could be the one.
+    url_rivals: Sequence[int]
+    label_rivals: Sequence[int]
+
+    def refuse_rivals(self, *, needs_label: bool) -> None:
+        for role, places in (("url", self.url_rivals), ("label", self.label_rivals if needs_label else ())):
+            if len(places) > 1:
+                names = quoted(self.header[place] or str(place + 1) for place in places)
+                raise QrvetError(
+                    "ambiguous-column",
+                    f"{self.sheet.name}: any of the columns {names} could be the one to read. "
+                    f"Name it with --{role}-column.",
+                )
 
     def columns(self, places: Sequence[int | None], account: Account) -> Iterator[list[Sequence]]:
         """Give, a batch at a time, the rows' numbers and then the cells at each place; empty ones for None."""
@@ -90,24 +103,31 @@ def find_layout(sheet: Sheet, choice: ColumnChoice) -> ListLayout | None:
         return find_column(header, chosen, sheet.name) if chosen else next(iter(candidates), None)
 
     everywhere, urls = range(len(header)), named(URL_NAMES)
-    url = pick(choice.url, holding([*urls, *everywhere], looks_like_link) or urls)
+    linked = holding([*urls, *everywhere], looks_like_link)
+    url = pick(choice.url, linked or urls)
     if url is None:
         return None
     questions = [place for place, name in enumerate(header) if asked_by(name) is not None]
+    worded = holding([*named(VAGUE_LABEL_NAMES), *everywhere], lambda cell: spell(cell) in WORDS)
     labels = [
         *holding([*named(LABEL_NAMES), *questions], is_label),
         *named(LABEL_NAMES),
-        *holding([*named(VAGUE_LABEL_NAMES), *everywhere], lambda cell: spell(cell) in WORDS),
+        *worded,
         *holding(named(VAGUE_LABEL_NAMES) if has_header else everywhere, is_label),
     ]
+    label = pick(choice.label, labels)
+    url_is_named = choice.url or url in urls
+    label_is_named = choice.label or label in [*named(LABEL_NAMES), *questions, *named(VAGUE_LABEL_NAMES)]
     return ListLayout(
         sheet,
         top + has_header,
         header,
         url,
-        pick(choice.label, labels),
+        label,
         pick(choice.date, named(DATE_NAMES)),
         pick(choice.source, named(SOURCE_NAMES)),
+        url_rivals=() if url_is_named or not has_header else linked,
+        label_rivals=() if label_is_named else worded,
     )
 
 

@@ -149,3 +149,19 @@ def test_files_of_one_class_each(tmp_path):
     labelled.require_both_classes()
     with pytest.raises(QrvetError, match=r"All 3 URLs are malicious.*--benign FILE"):
         labelled.take(labelled.malicious).require_both_classes()
+
+
+def test_two_columns_of_labels_need_the_option(read):
+    content = "url,predicted,actual\nbad.example,benign,phishing\nshop.example,phishing,benign\n"
+    with pytest.raises(QrvetError, match=r"'predicted', 'actual'.*--label-column"):
+        read(content)
+    assert read(content, columns=ColumnChoice(label="actual")).malicious.tolist() == [True, False]
+    assert read(content.replace("actual", "label")).malicious.tolist() == [True, False]
+
+
+def test_two_columns_of_links_need_the_option(read):
+    content = "Seen on,Opens,label\nhttps://mail.example/1,https://bad.example/,phishing\n"
+    with pytest.raises(QrvetError, match=r"'Seen on', 'Opens'.*--url-column"):
+        read(content)
+    assert read(content, columns=ColumnChoice(url="Opens")).urls == ["https://bad.example/"]
+    assert read(content.replace("Opens", "URL")).urls == ["https://bad.example/"]
