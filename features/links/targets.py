@@ -20,6 +20,7 @@ _FORWARDING_KEY = re.compile(
 _ROUTE = re.compile(r"^[\w!/-]*+\?")  # of a one-page app, before its own query
 _AMP = re.compile(r"/(?:amp|[cvi]|wp)/(s/)?(.+)")
 _PROOFPOINT_V3 = re.compile(r"/v3/__(.+)__;([^!]*)")
+_FENCED = re.compile(r"/___(https?:(?:(?!___\.).)*+)")  # Check Point puts its own data after the closing fence
 _BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 _MOST_ESCAPINGS = 4
 
@@ -97,6 +98,8 @@ def _query_of(address: Address) -> str:
 
 
 def _in_path(address: Address) -> list[str]:
+    if "/___http" in address.path and (fenced := _FENCED.search(address.url)):
+        return [fenced[1]]
     if plain := _IN_PATH.search(address.path):
         rest = address.path[plain.start() :]
         return [rest + _query_of(address) if ":/" in plain[0] else _unescaped(rest.partition("/")[0])]

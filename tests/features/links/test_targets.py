@@ -95,3 +95,10 @@ def test_return_address_is_no_target(back):
 def test_wrapper_on_a_strangers_domain_is_judged_itself():
     result = checker().check("https://google.top/url?q=https://wikipedia.org/")
     assert "brand-elsewhere" in {reason.code for reason in result.links[0].reasons}
+
+
+@pytest.mark.parametrize("wrapper", ["https://protect.checkpoint.com/v2/r01", "https://url.avanan.click/v2"])
+@pytest.mark.parametrize("target", [TARGET, "https://www.paypal.com", "https://harbin.example/a_b.apk#c"])
+def test_fenced_target_ends_at_its_fence(wrapper, target):
+    links = checker().check(f"{wrapper}/___{target}___.YzJ1OmE").links
+    assert links[1:] == checker().check(target).links
