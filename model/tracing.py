@@ -1,6 +1,5 @@
 """Following a payload's links through wrappers and shorteners, and applying the rules to each."""
 
-import re
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -14,11 +13,11 @@ from ..features.payloads.apps import AppLink
 from ..features.payloads.reading import sort_links
 from ..features.results import Reason
 from ..features.suffixes import Suffixes
+from .rules.exemptions import SIGN_IN_PAGE
 from .rules.link_rules import LinkRules
 
 Expand = Callable[[str], str | None]
 _PASSES_ON = WRAPPER | HIDES_DESTINATION
-_SIGN_IN_PAGE = re.compile("(?i)log[io]n|sign-?in|auth|sso|saml")
 _OWN_DEVICE = frozenset({"localhost", "127.0.0.1", "[::1]"})
 
 
@@ -59,7 +58,7 @@ class Tracer:
             hop.too_deep = True
         else:
             hop.targets = tuple(self.trace(each, hops, depth + 1) for each in targets if len(hops) <= MAX_LINKS)
-        if hop.for_tree and _SIGN_IN_PAGE.search(address.subdomain + address.path):
+        if hop.for_tree and SIGN_IN_PAGE.search(address.subdomain + address.path):
             # An honest return address is a sign-in path too, as a scam's is. Only its site tells them apart.
             for target in hop.targets:
                 if target.for_tree and not target.roles & PLATFORM:

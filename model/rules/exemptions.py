@@ -14,6 +14,7 @@ from .lures import CHEAP_SUFFIXES, vocabulary
 _SIGN_IN_HOSTS = frozenset(
     "accounts appleid auth connect id idmsa login logon online passport secure signin sso".split()
 )
+SIGN_IN_PAGE = re.compile("(?i)log[io]n|sign-?in|auth|sso|saml")
 _MAIN_HOSTS = frozenset({"", "m", "my", "app"})
 _LOCAL = re.compile(r"(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.")  # RFC 1918, and loopback
 _LOCAL_SUFFIXES = frozenset({"local", "localhost", "home.arpa", "internal"})  # reserved, so never anyone's site
@@ -36,7 +37,10 @@ def _own_site(address: Address, brands: Brands) -> Reason | None:
         return None
     # Scams copy real sign-in addresses, so to the tree the originals look like scams.
     first_label = f"{address.subdomain}.".removeprefix("www.").partition(".")[0]
-    if first_label in _SIGN_IN_HOSTS or (first_label in _MAIN_HOSTS and brand.sector not in MUCH_DISCUSSED):
+    is_main_site = first_label in _MAIN_HOSTS and brand.sector not in MUCH_DISCUSSED
+    # Banks give their sign-in hosts any name, and let no stranger publish on them.
+    is_bank = "bank" in f"{brand.sector} {brand.title}".lower()
+    if first_label in _SIGN_IN_HOSTS or is_main_site or (is_bank and SIGN_IN_PAGE.search(address.path)):
         return reason("own-site", host=address.host, brand=brand.title)
     return None
 

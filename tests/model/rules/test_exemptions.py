@@ -15,6 +15,9 @@ from support.judging import checker
         "https://login.live.com/login.srf?wa=wsignin1.0&wreply=https://outlook.live.com/owa/",
         "https://connect.secure.wellsfargo.com/auth/login/present",
         "https://www.smbc-card.com/mem/index.jsp",
+        "https://mybank.icbc.com.cn/icbc/login.jsp",
+        "https://ibsbjstar.ccb.com.cn/CCBIS/login.jsp",
+        "https://ebsnew.boc.cn/boc15/login.html",
         "http://192.168.0.1/",
         "http://printer.local:8123",
         "https://한국김치.kr/",
@@ -31,6 +34,7 @@ def test_links_that_mislead_the_tree_are_quiet(url):
     [
         "https://login.live.com.example/",
         "https://www.google.com/a",
+        "https://mybank.myweb.hinet.net/login.html",
         "http://172.32.0.1/",
         "https://sécurité-compte.fr/",
         "https://茶馆.top/",
