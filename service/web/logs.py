@@ -60,3 +60,9 @@ class JsonHandler(logging.Handler):
         else:
             log(record.levelname.lower(), "server", detail=record.getMessage())
         flush_logs()
+
+
+def log_all_as_json() -> None:
+    """For a process that only serves: libraries' warnings, and the decoders', would otherwise be plain lines."""
+    logging.basicConfig(handlers=[JsonHandler()], force=True)
+    logging.captureWarnings(True)

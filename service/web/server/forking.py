@@ -11,7 +11,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from ..logs import JsonHandler, flush_logs
+from ..logs import JsonHandler, flush_logs, log_all_as_json
 from ..runtime import Runtime
 from .balance import Loads
 from .worker import STOP_SIGNALS, Worker
@@ -68,7 +68,8 @@ class Master(Arbiter):
     def setup(self, app: Any) -> None:
         super().setup(app)
         self._runtime: Runtime = app.runtime
-        logging.getLogger("gunicorn.error").handlers = [JsonHandler()]
+        log_all_as_json()
+        logging.getLogger("gunicorn.error").handlers = [JsonHandler()]  # it passes nothing on
 
     def spawn_worker(self) -> int:
         # A new worker would lose a signal to stop that came before it has its own handlers, so it must wait.

@@ -1,20 +1,18 @@
 """Serves with waitress, in one process, where there is no fork."""
 
-import logging
 import socket
 
 import waitress
 from flask import Flask
 
 from ....features.limits import MAX_FILE_BYTES
-from ..logs import JsonHandler
+from ..logs import log_all_as_json
 
 THREADS = 48
 
 
 def serve_threaded(app: Flask, listener: socket.socket) -> None:
-    logger = logging.getLogger("waitress")
-    logger.handlers, logger.propagate = [JsonHandler()], False
+    log_all_as_json()
     # waitress takes in a whole body before it calls the app. Past `inbuf_overflow` it would use the disk.
     room = MAX_FILE_BYTES * 2
     waitress.serve(

@@ -8,6 +8,7 @@ from http.client import HTTPResponse
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from qrvet.client import Client
 from qrvet.model.card import Thresholds
 from qrvet.model.model_file import SHIPPED_MODEL, decode_model, encode_model, load_model
 from qrvet.model.whole_file import write_whole
@@ -139,3 +140,10 @@ def test_a_burst_of_lasting_connections_is_shared_among_the_workers():
             stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         eventually(lambda: sum(held()) == 60)
         assert min(held()) >= 15
+
+
+def test_a_missing_libzbar_is_logged_as_json(tmp_path):
+    (tmp_path / "pyzbar.py").write_text("raise ImportError('Unable to find zbar shared library')")
+    with running_server(env={"PYTHONPATH": tmp_path}) as server, Client(server.url) as client:
+        assert client.scan(picture_of(HONEST)).codes[0].payload == HONEST
+        assert "libzbar was not found" in eventually(lambda: server.events("server"))[0]["detail"]
