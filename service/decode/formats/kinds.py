@@ -58,7 +58,7 @@ KINDS = (
     Kind(
         "EML",
         "mail.mime",
-        rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\r\n]*+\s++)?(?:(?!%b)%b)*+%b"
+        rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:From [^\r\n]*+\s++|\d++ *+\n)?(?:(?!%b)%b)*+%b"
         % (KNOWN_MAIL_HEADER, MAIL_HEADER, KNOWN_MAIL_HEADER),
     ),
     Kind("PDF", "pdf", rb".{0,1024}?%PDF-\d"),  # viewers allow that much before the header

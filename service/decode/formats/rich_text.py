@@ -10,6 +10,7 @@ HIDDEN_GROUPS = {b"fonttbl", b"colortbl", b"stylesheet", b"info", b"nonshppict",
 SHOWN_STARRED_GROUPS = {b"htmltag", b"shppict"}
 CHARACTERS = {b"par": "\n", b"line": "\n", b"row": "\n", b"tab": " ", b"~": " ", b"\\": "\\", b"{": "{", b"}": "}"}
 UNDRAWN = re.compile(rb"\\(?:objdata|shpinst|bin\d|dibitmap)")
+LINKED_PICTURE = re.compile(rb'INCLUDEPICTURE\s++(?!"?cid:)[^{}]{0,2048}?\\\\d\b')  # \d: not stored in the file
 SHADED_CELL, MANY_SHADED_CELLS = b"\\clcbpat", 50
 
 
@@ -71,6 +72,8 @@ def parse(content: bytes) -> RichText:
     ]
     if not is_html and (UNDRAWN.search(content) or content.count(SHADED_CELL) > MANY_SHADED_CELLS):
         enclosed.append(Unread("drawing-not-read"))
+    if not is_html and LINKED_PICTURE.search(content):
+        enclosed.append(Unread("outside-pictures"))
     if len(groups) > 1:
         enclosed.append(Unread("damaged-file"))
     return RichText("".join(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace"), is_html, enclosed)

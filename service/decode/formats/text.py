@@ -3,12 +3,10 @@
 import re
 
 from .content import Content, Enclosure
-from .data_urls import from_base64
 from .drawing.canvas import Painter
 from .drawing.glyphs import text_box
+from .pasted import pasted_files
 
-# The signatures of PNG, JPEG, GIF and PDF.
-BASE64_FILE = re.compile(rb"(?:iVBORw0KGg|/9j/[24]|R0lGOD[dl]|JVBERi0)[A-Za-z0-9+/]{40}[A-Za-z0-9+/\s]*+")
 MARKUP = re.compile(rb"<(?:html|svg|table|img)[\s>]", re.IGNORECASE)
 
 
@@ -17,5 +15,4 @@ def read(content: bytes) -> Content:
         yield Enclosure(None, b"<html>" + content)
         return
     yield from Painter().paint(text_box(content.decode(errors="replace")))
-    for number, found in enumerate(BASE64_FILE.finditer(content), 1):
-        yield Enclosure(("attachment", number), from_base64(found[0]))
+    yield from pasted_files(content)

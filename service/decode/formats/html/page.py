@@ -11,6 +11,7 @@ from ..content import Content, Enclosure, Step, Unread
 from ..data_urls import content_of, is_data_url
 from ..drawing.boxes import Box
 from ..drawing.canvas import Painter
+from ..pasted import pasted_files
 from .layout import Ink, Layout
 from .styles import Styles, length
 
@@ -28,7 +29,12 @@ Finder = Callable[[str], Enclosure | None]
 
 
 def read(content: bytes) -> Content:
-    return read_markup(content.decode(errors="replace"), Painter())
+    try:
+        markup = content.decode()
+    except UnicodeDecodeError:  # only now by its stated charset: a page out of RTF or UTF-16 is already converted
+        markup = LexborHTMLParser(content, encoding=True).html or ""
+    yield from read_markup(markup, Painter())
+    yield from pasted_files(content, beside_markup=True)  # any text with a tag in it passes for HTML
 
 
 def read_markup(markup: str, painter: Painter, step: Step | None = None, find: Finder | None = None) -> Content:

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from ..content import Content, Enclosure, Unread
 from ..drawing.canvas import Painter
 from ..drawing.glyphs import text_box
+from ..pasted import pasted_files
 
 BODY = "body"
 
@@ -37,3 +38,4 @@ class Letter:
         for text in self.texts:
             for drawing in painter.paint(text_box(text), BODY):
                 yield replace(drawing, repeats=bool(self.pages))  # the plain form of the HTML
+            yield from pasted_files(text.encode(errors="replace"), beside_markup=bool(self.pages))

@@ -1,16 +1,22 @@
-"""Mail as it travels (.eml), saved web archives (.mht) and mailboxes (.mbox)."""
+"""Mail as it travels (.eml, .emlx), saved web archives (.mht) and mailboxes (.mbox)."""
 
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email import errors, message_from_bytes
 from email.header import decode_header, make_header
 from email.message import Message
 
 from ..content import Content, Enclosure, Unread
+from ..data_urls import from_base64
+from ..kinds import kind_of
 from .letter import Letter
 
-NEXT_IN_MAILBOX = re.compile(rb"\n\r?\nFrom \S+ +\w{3} \w{3} [^\n]{0,60}\n")
+NEXT_IN_MAILBOX = re.compile(rb"\nFrom (?:\S+ +\w{3} \w{3} [^\n]{0,60}|\r?)\n(?=[!-9;-~]++:)")
+APPLE_LENGTH = re.compile(rb"(\d{1,10}) *+\n")  # Apple Mail puts its own notes after that many bytes
+BASE64_RUN = re.compile(r"[^=]++=*+")
+BODY_KINDS = ("TXT", "HTML", "EML")
 PADDED_SOFT_BREAK = re.compile(r"=[ \t]++(?=\r?\n)")  # RFC 2045, section 6.7: mail servers may pad lines
 SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
@@ -31,6 +37,8 @@ class _Part(Message):
 
 def read(content: bytes) -> Content:
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if length := APPLE_LENGTH.match(content):
+        content = content[length.end() :][: int(length[1])]
     content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if content.startswith(b"From ") and len(messages := NEXT_IN_MAILBOX.split(content)) > 1:
         return (Enclosure(("message", number), message) for number, message in enumerate(messages, 1))
@@ -56,19 +64,37 @@ def _add(part: Message, letter: Letter) -> None:
     if kind in ENCRYPTED:
         is_only_signed = part.get_param("smime-type") == "signed-data"
         letter.attachments.append(Unread("unsupported-file" if is_only_signed else "locked-file", _file_name(part)))
+    if part.epilogue and part.epilogue.strip():  # such as a second mail, joined on
+        letter.texts.append(part.epilogue)
     if kind in ENCRYPTED or kind in SIGNATURES or part.is_multipart():
         return
     name, content = _file_name(part), _content(part)
     if kind in ("text/html", "text/plain") and not name and part.get_content_disposition() != "attachment":
         (letter.pages if kind == "text/html" else letter.texts).append(_text(part, content))
+        if kind == "text/plain" and _is_file(content):  # a part with no type counts as text
+            letter.attach(None, content)
     else:
         letter.attach(name, content, str(part.get("Content-ID", "")), str(part.get("Content-Location", "")))
 
 
+def _is_file(content: bytes) -> bool:
+    with suppress(Unread):
+        label = kind_of(content).label
+        return content.startswith(b"%PDF") if label == "PDF" else label not in BODY_KINDS
+    return False
+
+
 def _content(part: Message) -> bytes:
-    is_quoted = str(part.get("Content-Transfer-Encoding")).strip().lower() == "quoted-printable"
-    if is_quoted and (encoded := str(part.get_payload())).isascii():
+    # The library decodes nothing if a space, a quote or a comment stands beside the encoding's name.
+    named = re.search(r"[\w-]+", str(part.get("Content-Transfer-Encoding", "")).lower())
+    encoding = named[0] if named else "8bit"
+    del part["Content-Transfer-Encoding"]
+    part["Content-Transfer-Encoding"] = encoding
+    if encoding == "quoted-printable" and (encoded := str(part.get_payload())).isascii():
         part.set_payload(PADDED_SOFT_BREAK.sub("=", encoded))
+    if encoding == "base64" and "=" in (encoded := str(part.get_payload())).rstrip("= \t\r\n"):
+        # It also stops at the first padding, where mail programs read on.
+        return b"".join(from_base64(run[0].encode(errors="replace")) for run in BASE64_RUN.finditer(encoded))
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
 

@@ -25,6 +25,10 @@ NUMBERED = re.compile(r"(?:ppt/slides/|xl/worksheets/)(slide|sheet)(\d{1,6})\.xm
 LINKED_OBJECTS = ("/image", "/oleObject", "/aFChunk", "/subDocument", "/frame")
 UNSHOWN_LINKS = ("/printerSettings", "/vbaProject", "/font", "/hdphoto", "/customProperty", "/thumbnail")
 WORTH_PARSING = re.compile(rb"[:<](?:blip|shd|solidFill|custGeom|fillRef)\b|\xe2[\x96\xa0-\xa3\xac]|##|&#x?[29]")
+# OpenDocument names what it shows in place, and a path that leaves the package starts with a scheme, / or ../
+LINKED_IN_PLACE = re.compile(
+    rb"""<draw:(?:image|fill-image|object|floating-frame)\s[^<>]*?xlink:href=["'](?:[A-Za-z][\w+.-]*+:|/|\.\./)"""
+)
 MAX_HELD_BYTES = 256 * 1024 * 1024
 
 
@@ -38,6 +42,8 @@ def read_package(members: Iterable[Enclosure | Unread]) -> Content:
             yield member
         elif (held := held + len(member.content)) > MAX_HELD_BYTES:
             raise Unread("enclosure-too-large", megabytes=MAX_HELD_BYTES >> 20)
+        elif name.lower().endswith(".fpage"):  # a page of XPS
+            yield Unread("drawing-not-read", name)
         elif _is_part(name, member.content):
             parts[name] = member.content
         else:
@@ -47,7 +53,7 @@ def read_package(members: Iterable[Enclosure | Unread]) -> Content:
     for name in sorted((name for name in parts if name.endswith(".xml")), key=lambda name: (len(name), name)):
         step = _step(name)
         targets, links_outside = _relationships(name, parts)
-        if links_outside:
+        if links_outside or LINKED_IN_PLACE.search(parts[name]):
             yield Unread("outside-pictures", step)
         pictures = {key: files[target] for key, target in targets.items() if target in files}
         shown.update(targets.values())
