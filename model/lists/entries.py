@@ -1,5 +1,6 @@
 """One entry of a list: what it covers, and what it does."""
 
+import re
 from typing import Literal, NamedTuple, get_args
 
 from ...features.address import parse_address
@@ -15,6 +16,8 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 Scope = Literal["branch", "host", "home"]
 
 _NO_SUFFIXES = Suffixes([], [])
+# Taken for a path, a range of addresses would match nothing.
+_RANGE = re.compile(r"\s*\d+(?:\.\d+){3}/\d{1,2}(?!\S)")
 
 
 class Entry(NamedTuple):
@@ -33,6 +36,8 @@ def expression_of(text: str) -> str | None:
     >>> expression_of("HTTPS://me@Bad.Example:8443/a/../%62#top"), expression_of("bad.example"), expression_of("bad")
     ('bad.example/b', 'bad.example/', None)
     """
+    if text.endswith("/*") or _RANGE.match(text):
+        return None
     address = parse_address(text, _NO_SUFFIXES)
     if address is None:
         address = parse_address(f"http://{text.strip()}", _NO_SUFFIXES)

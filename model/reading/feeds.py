@@ -21,6 +21,7 @@ Scope = Literal["url", "host", "domain"]  # that URL; that host alone; that host
 NOT_A_LINK = "with no web address"
 NOT_UTF8 = "whose address is not UTF-8"
 _HOST = re.compile(r"(?:[\w-]{1,63}+\.){1,126}[\w-]{1,63}+\.?")
+_PORT = re.compile(r":\d{1,5}$")
 _HOSTS_LINE = re.compile(r"(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]*(?:%\w+)?)\s+([^#\s][^#]*)")
 _SINKS = {"0.0.0.0", "127.0.0.1", "::1", "::"}
 _LOCAL_NAMES = {"localhost", "localhost.localdomain", "local", "broadcasthost", "0.0.0.0"}
@@ -135,7 +136,7 @@ def _is_plain_host(line: str) -> bool:
 
 def _bare(line: str) -> str:
     """Take off a comment or further cells, and the quotes that a spreadsheet adds."""
-    line = line.partition(" #")[0].partition("\t")[0].rstrip()
+    line = line.partition(" #")[0].partition(" ;")[0].partition("\t")[0].rstrip()
     if line[0] == '"' == line[-1]:
         return line[1:-1].replace('""', '"')
     return line
@@ -146,7 +147,7 @@ def _read_link(text: str, name: str, row: int, account: Account) -> tuple[str, S
         return account.note(NOT_UTF8, name, row, text)
     if text.startswith("*.") and _HOST.fullmatch(text, 2):
         return text[2:], "domain"
-    if "/" not in text and _HOST.fullmatch(text):
+    if "/" not in text and _HOST.fullmatch(_PORT.sub("", text) if ":" in text else text):
         # A bare number, such as 1.5, is an address only to a browser.
         if text[-1].isalpha() or looks_like_link(text):
             return text, "host"

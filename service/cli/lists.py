@@ -8,13 +8,14 @@ from pathlib import Path
 import click
 
 from ...features.results import QrvetError
-from ...model.lists.entries import Action, Entry, expression_of
+from ...model.lists.entries import Entry, expression_of
+from ...model.lists.expressions import MAX_FOLDERS, MAX_HOST_LABELS
 from ...model.lists.snapshot import FILE_NAME, Lists
-from ...model.reading.feeds import Feed
+from ...model.reading.feeds import NOT_A_LINK, Feed
 from ...model.reading.links import tidy_link
 from ..settings import setting_options
 from ..store.database import Database
-from ..store.downloading import download
+from ..store.downloading import download, without_keys
 from ..store.importing import feed_entries
 from ..store.lists import change_list, drop_list, list_entries, list_summaries, replace_list
 from ..store.publishing import publish_lists
@@ -89,7 +90,10 @@ def import_file(database: Database, file: Path, name: str | None, allow: bool, f
     if name is None:
         stem = re.sub(r"(\.(csv|tsv|txt|json|jsonl|xlsx|gz|bz2|xz|zip))+$", "", file.name, flags=re.IGNORECASE)
         name = re.sub(r"[^\w.]+", "-", stem).strip("-.")[:64] or "imported"
-    _replace(database, name, Feed(file), "allow" if allow else "block", force)
+    _refuse_own_list(name)
+    feed = Feed(file)
+    _replace(database, name, feed_entries(feed, name, "allow" if allow else "block"), force)
+    _echo_skipped(feed)
 
 
 @command.command()
@@ -106,9 +110,20 @@ def sync(database: Database, names: tuple[str, ...], list_sources: Mapping[str, 
     has_failed = False
     for name in list(map(plain_name, names or sources)):
         try:
-            _replace(database, name, Feed(download(sources[name]), name), "block", force)
+            _refuse_own_list(name)
+            feed = Feed(download(sources[name]), name)
+            entries = feed_entries(feed, name, "block")
+            if not force and feed.account.counts[NOT_A_LINK] > len(entries):
+                raise QrvetError(
+                    "not-a-list", "Most rows hold no address, as in an error page. If it is a list, use --force."
+                )
+            _replace(database, name, entries, force)
+            _echo_skipped(feed, sources[name])
         except QrvetError as error:
-            click.echo(f"qrvet: {name} stays as it was. {printable(defang(error.detail))}", err=True)
+            click.echo(
+                f"qrvet: {name} stays as it was. {printable(defang(without_keys(error.detail, sources[name])))}",
+                err=True,
+            )
             has_failed = True
     if has_failed:
         sys.exit(ERROR_STATUS)
@@ -133,15 +148,20 @@ def show(database: Database, name: str | None, as_json: bool) -> None:
         click.echo("There are no lists yet. Start one with `qrvet lists add` or `qrvet lists import`.")
 
 
-def _replace(database: Database, name: str, feed: Feed, action: Action, force: bool) -> None:
+def _refuse_own_list(name: str) -> None:
     if name == OWN_LIST:
         raise QrvetError("bad-name", f"The list {OWN_LIST} is for `qrvet lists add`. Pick another name.")
-    entries = feed_entries(feed, name, action)
+
+
+def _replace(database: Database, name: str, entries: list[Entry], force: bool) -> None:
     before = replace_list(database, name, entries, may_shrink=force)
     _publish(database)
     in_place = f", in place of {before:,}" if before else ""
     click.echo(f"{name}: {len(entries):,} {'entry' if len(entries) == 1 else 'entries'}{in_place}.")
-    for line in feed.account.lines(defang):
+
+
+def _echo_skipped(feed: Feed, source: str = "") -> None:
+    for line in feed.account.lines(lambda example: defang(without_keys(example, source))):
         click.echo(f"Skipped {printable(line)}", err=True)
 
 
@@ -152,7 +172,10 @@ def _publish(database: Database) -> None:
 def _expression(link: str) -> str:
     expression = expression_of(tidy_link(link).removeprefix("*."))
     if expression is None:
-        raise QrvetError("not-a-web-link", f"{link!r} is neither a web link nor a site's name. Nothing was changed.")
+        raise QrvetError(
+            "not-a-web-link",
+            f"{link!r} is neither a web link nor a site's name. Patterns and ranges do not count. Nothing was changed.",
+        )
     return expression
 
 
@@ -161,7 +184,13 @@ def _describe(entry: Entry) -> str:
         reach = "this host alone" if entry.scope == "host" else "the front page alone"
     elif entry.expression == f"{entry.host}/":
         reach = "the whole site, with subdomains"
+        if entry.host.count(".") >= MAX_HOST_LABELS:
+            reach = f"this host alone: subdomains are covered only for names of up to {MAX_HOST_LABELS} labels"
+    elif not entry.expression.endswith("/") or "?" in entry.expression:
+        reach = "this page"
+    elif entry.expression.count("/") > MAX_FOLDERS:
+        reach = f"this page alone: a folder covers its pages only down to {MAX_FOLDERS - 1} deep"
     else:
-        reach = "this folder" if entry.expression.endswith("/") and "?" not in entry.expression else "this page"
+        reach = "this folder"
     shown = entry.expression if entry.action != "block" else defang(entry.expression)
     return f"{entry.action} {shown} ({reach})"

@@ -149,3 +149,56 @@ def test_one_dead_source_does_not_stop_the_others():
         run = command("lists", "sync", "--list-sources", sources)
     assert (run.exit_code, run.stdout) == (2, "live: 50 entries.\n")
     assert "hunter2" not in run.output
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        whole(b"Invalid key hunter2"),
+        whole(b"<html><title>No /hunter2 here</title>"),
+        whole(FEED + b"Made for key_hunter2\n"),
+        b"HTTP/1.1 302 Found\r\nLocation: http://[hunter2/\r\nContent-Length: 0\r\n\r\n",
+    ],
+    ids=["text", "page", "skipped row", "redirect"],
+)
+def test_a_key_that_the_server_repeats_is_not_printed(answer):
+    run = sync(answer)
+    assert "feed" in run.stderr
+    assert "hunter2" not in run.output
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        whole(b"Too many requests. See\nhttps://feed.example/docs\nfor the limits\n"),
+        b"HTTP/1.1 200 OK\r\n\r\n# caf\xc3\xa9\na.example\nb.exam",
+        b"HTTP/1.1 200 OK\r\nContent-Length: x\r\n\r\na.example\nb.exam",
+    ],
+    ids=["error text", "cut off", "bad length"],
+)
+def test_a_short_list_outlives_a_failed_refresh(answer):
+    sync(whole(b"bad.example\n"))
+    assert sync(answer).exit_code == 2
+    assert entries("feed") == ["block host bad.example/"]
+
+
+def test_a_login_in_the_address_is_sent():
+    sent = []
+
+    def answer(request):
+        sent.append(request.headers["Authorization"])
+        request.wfile.write(whole(FEED))
+
+    with mock_site(answer) as port:
+        command("lists", "sync", "--list-sources", f"feed=http://me:p%40ss@127.0.0.1:{port}/")
+    assert sent == ["Basic bWU6cEBzcw=="]
+
+
+def test_no_entry_claims_more_than_it_covers(tmp_path):
+    assert "(this folder)" in command("lists", "add", "a.example/1/2/3/").stdout
+    assert "this page alone" in command("lists", "add", "a.example/1/2/3/4/").stdout
+    assert "this host alone" in command("lists", "add", "a.b.c.d.e.example").stdout
+    assert [command("lists", "add", text).exit_code for text in ("a.example/*", "198.51.100.0/24")] == [2, 2]
+    (tmp_path / "feed").write_text("198.51.100.0/24 ; 7\na.example/*\nb.example:8080\nhttp://192.0.2.1/32 ; 8\n")
+    assert "Skipped 2 rows" in command("lists", "import", tmp_path / "feed").stderr
+    assert entries("feed") == ["block host b.example/", "block branch 192.0.2.1/32"]
