@@ -33,6 +33,7 @@ class Application(BaseApplication):
             "worker_class": Worker,
             "threads": THREADS,
             "worker_connections": CONNECTIONS,
+            "sendfile": False,  # the worker gathers each answer before it sends it
             "preload_app": True,
             "keepalive": 75,  # longer than a proxy's, which then always closes first
             "graceful_timeout": STOP_SECONDS,

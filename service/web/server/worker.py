@@ -34,7 +34,7 @@ STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 
 
 class Exchange:
-    """A thread's request. It also stands in for the body, to see when the thread waits on the client."""
+    """A thread's request. It stands in for the body, to see when the thread waits, and for the answer's socket."""
 
     def __init__(self, connection: TConn) -> None:
         self.connection = connection
@@ -43,7 +43,11 @@ class Exchange:
         self.request: Any = None
         self.received = 0
         self.is_drained = False
+        self.answer = bytearray()
         self._body_began = 0.0
+
+    def sendall(self, piece: bytes) -> None:
+        self.answer += piece
 
     def read(self, size: int = -1) -> bytes:
         self._body_began = self._body_began or time.monotonic()
@@ -101,11 +105,15 @@ class Worker(ThreadWorker):
             del self._exchanges[get_ident()]
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
-        self._exchanges[get_ident()].request = req
-        return super().handle_request(req, conn)
+        exchange = self._exchanges[get_ident()]
+        exchange.request = req
+        is_kept_alive = super().handle_request(req, conn)
+        # Sent in one piece: a proxy can try another replica if a worker dies before the head, but not after it.
+        conn.sock.sendall(exchange.answer)
+        return is_kept_alive
 
     def _call_app(self, environ: Any, start_response: Any) -> Iterable[bytes]:
-        exchange = environ["wsgi.input"] = self._exchanges[get_ident()]
+        exchange = environ["wsgi.input"] = start_response.__self__.sock = self._exchanges[get_ident()]
         exchange.waits_since = None
         response = self._app(environ, start_response)
         if "HTTP_TRANSFER_ENCODING" in environ:

@@ -147,3 +147,11 @@ def test_a_missing_libzbar_is_logged_as_json(tmp_path):
     with running_server(env={"PYTHONPATH": tmp_path}) as server, Client(server.url) as client:
         assert client.scan(picture_of(HONEST)).codes[0].payload == HONEST
         assert "libzbar was not found" in eventually(lambda: server.events("server"))[0]["detail"]
+
+
+def test_an_answers_head_never_arrives_without_its_body():
+    request = b'POST /v1/check HTTP/1.1\r\nHost: a\r\nContent-Length: 11\r\n\r\n{"url":"a"}'
+    with running_server() as server, socket.create_connection(("127.0.0.1", server.port)) as connection:
+        for _ in range(200):
+            connection.sendall(request)
+            assert json.loads(connection.recv(65536).partition(b"\r\n\r\n")[2])["verdict"] == "not-a-link"
