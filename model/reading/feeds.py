@@ -21,6 +21,7 @@ Scope = Literal["url", "host", "domain"]  # that URL; that host alone; that host
 NOT_A_LINK = "with no web address"
 NOT_UTF8 = "whose address is not UTF-8"
 _HOST = re.compile(r"(?:[\w-]{1,63}+\.){1,126}[\w-]{1,63}+\.?")
+_DATE_AFTER = re.compile(r" \d{1,4}[-/.]\d\d?[-/.]\d{2,4}(?:[ T].*)?$")
 _PORT = re.compile(r":\d{1,5}$")
 _HOSTS_LINE = re.compile(r"(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]*(?:%\w+)?)\s+([^#\s][^#]*)")
 _SINKS = {"0.0.0.0", "127.0.0.1", "::1", "::"}
@@ -135,8 +136,10 @@ def _is_plain_host(line: str) -> bool:
 
 
 def _bare(line: str) -> str:
-    """Take off a comment or further cells, and the quotes that a spreadsheet adds."""
+    """Take off a comment, a date or further cells, and the quotes that a spreadsheet adds."""
     line = line.partition(" #")[0].partition(" ;")[0].partition("\t")[0].rstrip()
+    if " " in line:
+        line = _DATE_AFTER.sub("", line).rstrip()
     if line[0] == '"' == line[-1]:
         return line[1:-1].replace('""', '"')
     return line

@@ -21,4 +21,11 @@ def test_an_ngram_has_one_bucket_wherever_it_stands_and_whatever_follows():
 
 
 def test_buckets_are_those_that_saved_models_were_trained_with():
-    assert hash_grams([("a", "shop", "com", "p?1")], 20)[0][:, 9].tolist() == [792496, 340356, 614, 914831, 800233, 995798]
+    assert hash_grams([("a", "shop", "com", "p?1")], 20)[0][:, 9].tolist() == [
+        792496,
+        340356,
+        614,
+        914831,
+        800233,
+        995798,
+    ]

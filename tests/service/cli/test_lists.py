@@ -202,3 +202,9 @@ def test_no_entry_claims_more_than_it_covers(tmp_path):
     (tmp_path / "feed").write_text("198.51.100.0/24 ; 7\na.example/*\nb.example:8080\nhttp://192.0.2.1/32 ; 8\n")
     assert "Skipped 2 rows" in command("lists", "import", tmp_path / "feed").stderr
     assert entries("feed") == ["block host b.example/", "block branch 192.0.2.1/32"]
+
+
+def test_a_date_after_a_link_is_no_part_of_it(data_dir, tmp_path):
+    (tmp_path / "feed").write_text("http://a.example/x 2026-05-04\nhttp://b.example/y  04.05.2026 08:00\n")
+    command("lists", "import", tmp_path / "feed")
+    assert [entry.split()[-1] for entry in entries("feed")] == ["a.example/x", "b.example/y"]
