@@ -3,7 +3,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from qrvet.service import scan
 from qrvet.service.decode.pool import Decoders
 from support.documents import zipped
 from support.drawing import URL, code_png, saved
+from support.server import eventually
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
 # Blurs that would take many minutes.
@@ -32,13 +32,6 @@ def pids(decoders):
 
 def reads_as_usual(decoders):
     return [code.payload for code in scan(code_png(), decoders=decoders).codes] == [URL]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def has_ended(pid):
@@ -74,8 +67,9 @@ def test_a_hang_costs_only_the_rest_of_that_file():
 def test_a_crash_costs_only_that_file():
     with Decoders(1) as decoders, ThreadPoolExecutor(1) as threads:
         assert reads_as_usual(decoders)
+        [decoder] = decoders._idle
         scanning = threads.submit(scan, ENDLESS, decoders=decoders)
-        eventually(lambda: not decoders._idle)
+        eventually(lambda: not decoder.reusable)  # it has taken the file; any sooner, it would just be replaced
         os.kill(pids(decoders)[0], signal.SIGSEGV)
         assert [problem.code for problem in scanning.result().problems] == ["decoder-failed"]
         assert reads_as_usual(decoders)
