@@ -17,7 +17,9 @@ from .scorers.network import SCORES, Network
 from .scorers.popularity import KNOWN, UNDER_KNOWN_DOMAIN, Popularity
 from .trees.table import Attribute
 
+URL_CLASSES = Attribute("label", ("benign", "malicious"))
 OTHER = "(other)"
+_MOST_VALUES = 200  # of a nominal attribute
 _BUSINESS_PAGE = COUNTS.index("business_page")
 _LINKS_AT_ONCE = 256  # their n-grams stay in the processor's cache
 _SCORE_STEPS = 1024.0  # rounding hides the last bits, in which a batch's sums differ from a single link's
@@ -90,14 +92,14 @@ class PaperAttributes:
     attributes: tuple[Attribute, ...]
 
     @classmethod
-    def fit(cls, references: References, addresses: Sequence[Address], most_values: int = 200) -> Self:
+    def fit(cls, references: References, addresses: Sequence[Address]) -> Self:
         """Declare each nominal attribute's commonest values. The rest become `OTHER`."""
 
         def declare(name: str, column: tuple[float | str, ...]) -> Attribute:
             if name not in paper.NOMINAL:
                 return Attribute(name)
             values, counts = np.unique(np.array(column, object), return_counts=True)
-            return Attribute(name, (*values[np.argsort(-counts, kind="stable")[:most_values]], OTHER))
+            return Attribute(name, (*values[np.argsort(-counts, kind="stable")[:_MOST_VALUES]], OTHER))
 
         sample = addresses[:: 1 + len(addresses) // 200_000]
         return cls(references, tuple(map(declare, paper.NAMES, zip(*map(paper.paper_row, sample), strict=True))))

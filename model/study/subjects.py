@@ -7,16 +7,15 @@ from typing import Literal
 import numpy as np
 
 from ...features.results import QrvetError
-from ..attribute_sets import PaperAttributes
+from ..attribute_sets import URL_CLASSES, PaperAttributes
 from ..reading.labelled import LabelledUrls
 from ..reading.sheets import find_column
 from ..trees.folds import stratified_folds
-from ..trees.table import Attribute, Table
+from ..trees.table import Table
 from ..url_model import UrlModel
 
 Folding = Literal["random", "domain"]
 Features = Literal["paper", "full"]
-URL_CLASSES = Attribute("label", ("benign", "malicious"))
 
 
 @dataclass(frozen=True, eq=False)

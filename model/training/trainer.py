@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from ...features.suffixes import current_suffixes
-from ..attribute_sets import AttributeSet, FullAttributes, PaperAttributes, References
+from ..attribute_sets import URL_CLASSES, AttributeSet, FullAttributes, PaperAttributes, References
 from ..card import Card
 from ..reading.labelled import LabelledUrls
 from ..trees.c45 import C45Options, grow_c45
-from ..trees.table import Attribute, Table
+from ..trees.table import Table
 from ..url_model import UrlModel, probability
 from .examples import Examples, choose_examples, weigh
 from .folds import FOLDS, HELD_OUT, Folds, split
@@ -20,7 +20,6 @@ from .network_fitting import fit_network
 from .thresholds import DEFAULT_FALSE_ALARMS, Say, measure, set_thresholds, top_scores
 from .variations import vary
 
-TARGET = Attribute("label", ("benign", "malicious"))
 LEAVES_WORTH_OF_ROWS = 2000  # the least leaf holds this fraction of the rows, since small ones rank badly
 # C4.5 lets a numeric test cut off a weight of 25 whatever the least leaf is, which one heavy row can reach. So the rows
 # of long lists are all made lighter.
@@ -53,7 +52,7 @@ def train(labelled: LabelledUrls, references: References, plan: TrainingPlan, sa
     taught_rows, labels, weights = rows[taught], examples.malicious[taught], weights[taught] / weights[taught].mean()
     least_leaf = max(2, len(labels) // LEAVES_WORTH_OF_ROWS)
     scale = min(1, HEAVIEST_LEAST_LEAF / least_leaf)
-    table = Table(attribute_set.attributes, taught_rows.T, TARGET, labels.astype(np.intp), weights * scale)
+    table = Table(attribute_set.attributes, taught_rows.T, URL_CLASSES, labels.astype(np.intp), weights * scale)
     tree = grow_c45(table, C45Options(min_leaf=least_leaf * scale))
     leaves = fit_leaves(tree, taught_rows, labels, weights, sloped=plan.features == "full")
 
